@@ -1,0 +1,99 @@
+"""Leak-free benchmarks of feature selection and classification on tables.
+
+Everything that a plugin or a script needs is exported here.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from selbench.compiling import first_use, kernel, kernel_step
+from selbench.contracts.arrays import Floats, Ints, Mask, Rng
+from selbench.contracts.components import BatchPredictor, Context, Ranker, Scorer
+from selbench.contracts.dataset import Dataset
+from selbench.contracts.options import REQUIRED, Column, option
+from selbench.contracts.predictions import Predictions
+from selbench.contracts.report import Cell, Chart, Heading, Paragraph, Report, Table, printable
+from selbench.contracts.selection import Limits, SearchOver, Selection
+from selbench.contracts.splits import PreparedSplit, SelectOn, Split
+from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError
+from selbench.evaluation.prepare import prepare, training_rows
+from selbench.registry.hooks import Components, hookimpl
+
+if TYPE_CHECKING:
+    from selbench.commands.reporting import render, report, save
+    from selbench.commands.reproducing import reproduce
+    from selbench.commands.running import dry_run, run, sweep
+    from selbench.reports.painting import picture
+    from selbench.results.outcome import Outcome
+    from selbench.results.result import Result
+
+# Loaded on first use, so that a plugin or a worker does not pay for them.
+_LAZY = {
+    "commands.reporting": ("render", "report", "save"),
+    "commands.reproducing": ("reproduce",),
+    "commands.running": ("dry_run", "run", "sweep"),
+    "reports.painting": ("picture",),
+    "results.outcome": ("Outcome",),
+    "results.result": ("Result",),
+}
+
+__all__ = [
+    "REQUIRED",
+    "BatchPredictor",
+    "Cell",
+    "Chart",
+    "Column",
+    "Components",
+    "Context",
+    "Dataset",
+    "ExperimentFailed",
+    "Floats",
+    "Heading",
+    "Ints",
+    "Limits",
+    "Mask",
+    "Outcome",
+    "Paragraph",
+    "Predictions",
+    "PreparedSplit",
+    "Ranker",
+    "Report",
+    "Result",
+    "Rng",
+    "Scorer",
+    "SearchOver",
+    "SelectOn",
+    "Selection",
+    "Split",
+    "Table",
+    "Unavailable",
+    "Unfit",
+    "UserError",
+    "dry_run",
+    "first_use",
+    "hookimpl",
+    "kernel",
+    "kernel_step",
+    "option",
+    "picture",
+    "prepare",
+    "printable",
+    "render",
+    "report",
+    "reproduce",
+    "run",
+    "save",
+    "sweep",
+    "training_rows",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"selbench.{module}"), name)
+    raise AttributeError(f"module 'selbench' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

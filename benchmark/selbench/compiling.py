@@ -1,0 +1,62 @@
+"""numba kernels that compile once, say so, and are cached where the install allows."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+log = logging.getLogger("selbench")
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. A read-only install uses the user's cache folder."""
+    from numba import njit
+
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    # With no writable folder at all, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(F, compiled)
+
+
+def kernel_step(function: F) -> F:
+    """Compile a part of a kernel. It may not allocate, which spares it all reference counting."""
+    from numba import njit
+
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(F, njit(error_model="numpy", **options)(function))
+
+
+@contextmanager
+def first_use(name: str, compiled: Any) -> Iterator[None]:
+    """Wrap a kernel's first call: one process compiles and announces it, and the others wait."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                log.warning("Compiling %s. This takes some seconds, once.", name)
+            self.said = True
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with ExitStack() as stack:
+        if compiled.stats.cache_path and not _is_cached(compiled):
+            from filelock import FileLock
+
+            with suppress(OSError, NotImplementedError):
+                stack.enter_context(FileLock(Path(compiled.stats.cache_path, "compiling.lock")))
+        stack.enter_context(event.install_listener("numba:compile", Announcer()))
+        yield
+
+
+def _is_cached(compiled: Any) -> bool:
+    source = Path(compiled.py_func.__code__.co_filename)
+    indexes = Path(compiled.stats.cache_path).glob(f"{source.stem}.{compiled.__name__}-*.nbc")
+    return any(index.stat().st_mtime >= source.stat().st_mtime for index in indexes)

@@ -1,0 +1,1 @@
+"""Hydra: from override words to plain settings."""

@@ -1,0 +1,194 @@
+"""From override words to plain settings. Hydra parses, expands and composes; this drives it."""
+
+import copy
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra._internal.defaults_list import create_defaults_list
+from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import ConfigSearchPath, SearchPathQuery
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, ValueType
+from hydra.core.utils import setup_globals
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from selbench.config.schema import RUN_WIDE, declared, store_schema
+from selbench.config.words import split_word, with_text_quoted
+from selbench.contracts.options import options_of
+from selbench.errors import UserError, suggest
+
+MOST_JOBS = 100_000
+
+
+@contextmanager
+def user_errors() -> Iterator[None]:
+    """Turn Hydra's and OmegaConf's complaints about a config into one or two lines."""
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        text = f"{error}\n{error.__cause__ or ''}"
+        lines = [line.strip() for line in text.splitlines() if line.strip() and "http" not in line]
+        raise UserError(" ".join(lines[:2])) from error
+
+
+def search_path(config_dir: str | None = None, config_path: str | None = None) -> ConfigSearchPath:
+    """Return Hydra's search path: selbench's configs, and a folder that the user names."""
+    store_schema()
+    setup_globals()
+    path = create_config_search_path("pkg://selbench_conf")
+    for folder, before in ((config_path, "main"), (config_dir, "schema")):
+        if folder is not None:
+            if not Path(folder).is_dir():
+                raise UserError(f"there is no config folder {folder}")
+            place = f"file://{Path(folder).resolve()}"
+            path.prepend("command-line", place, anchor=SearchPathQuery(provider=before))
+    return path
+
+
+class Composer:
+    """Composes jobs without Hydra's own node, and only once for each set of group choices."""
+
+    def __init__(self, loader: Any = None, config_name: str = "config") -> None:
+        self._loader = loader or ConfigLoaderImpl(search_path())
+        self._config_name = config_name
+        self._parser = OverridesParser.create(config_loader=self._loader)
+        self._parsed: dict[str, Override] = {}
+        self._composed: dict[tuple[str, ...], DictConfig] = {}
+        self._repository: Any = None
+        self._groups: dict[str, list[str]] = {}
+
+    def normalised(
+        self, words: Sequence[str], sweeping: bool, extra: Sequence[type] = ()
+    ) -> list[str]:
+        """Return the words with text quoted, and each option forced.
+
+        Hydra then lets an option through that only some jobs have. The experiments check them all.
+        """
+        found = []
+        for word in words:
+            prefix, key, _ = split_word(word)
+            if key.startswith("hydra") or prefix == "~" or self._choices(key):
+                found.append(word)
+            elif key.count(".") == 1 and key.endswith(".name"):
+                raise UserError(f"{key} cannot be set; choose with {key.partition('.')[0]}=NAME")
+            else:
+                quoted = with_text_quoted(word, partial(declared, extra=extra), sweeping)
+                found.append("++" + quoted.lstrip("+"))
+        for word in found:
+            self._check_choice(self._parse(word))
+        return found
+
+    def sweeps(self, words: Sequence[str]) -> list[str]:
+        """Return the words that give several values."""
+        return [word for word in words if self._parse(word).is_sweep_override()]
+
+    def globbed(self, words: Sequence[str]) -> set[str]:
+        found = map(self._parse, words)
+        return {o.key_or_group for o in found if o.value_type == ValueType.GLOB_CHOICE_SWEEP}
+
+    def expand(self, words: Sequence[str]) -> list[list[str]]:
+        """Return the words of each job of a sweep."""
+        run_wide = {name for cls in RUN_WIDE for name in options_of(cls)}
+        sizes = []
+        for override in map(self._parse, self.sweeps(words)):
+            key = override.key_or_group
+            if key.partition(".")[0] in run_wide:
+                raise UserError(f"{key} cannot be swept; give it one value, or a list as [a,b]")
+            with user_errors():
+                values = zip(range(MOST_JOBS + 1), override.sweep_string_iterator(), strict=False)
+                sizes.append(sum(1 for _ in values))
+            if not sizes[-1]:
+                raise UserError(f"{(override.input_line or key).lstrip('+')} matches nothing")
+        if math.prod(sizes) > MOST_JOBS:
+            raise UserError(f"a sweep takes at most {MOST_JOBS:,} jobs; run it in parts")
+        with user_errors():
+            return BasicSweeper.split_arguments(list(map(self._parse, words)), None)[0]
+
+    def compose(self, words: Sequence[str]) -> dict[str, Any]:
+        """Return one job's settings. `hydra` holds only what the config files say of Hydra."""
+        chosen = tuple(w for w in words if self._choices(split_word(w)[1]) or "searchpath" in w)
+        with user_errors():
+            if chosen not in self._composed:
+                self._composed[chosen] = self._compose_groups(chosen)
+            config = copy.deepcopy(self._composed[chosen])
+            rest = [self._parse(word) for word in words if word not in chosen]
+            own = [override for override in rest if not override.is_hydra_override()]
+            ConfigLoaderImpl._apply_overrides_to_config(own, config)
+            about_hydra = config.pop("hydra", None)
+            return as_plain(config) | {"hydra": about_hydra}
+
+    def values(self, words: Sequence[str], extra: Sequence[type]) -> dict[str, Any]:
+        """Return just what the words say, by dotted key. Several values become a list."""
+        found: dict[str, Any] = {}
+        for word in words:
+            quoted = with_text_quoted(word, partial(declared, extra=extra), sweeping=False)
+            override = self._parse(quoted)
+            with user_errors():
+                several = override.is_sweep_override()
+                value = (
+                    list(override.sweep_iterator(_plain_element)) if several else override.value()
+                )
+                found[override.key_or_group] = as_plain(OmegaConf.create({"it": value}))["it"]
+        return found
+
+    def _compose_groups(self, words: tuple[str, ...]) -> DictConfig:
+        loader = self._loader
+        if self._repository is None:
+            made = loader._parse_overrides_and_create_caching_repo(self._config_name, list(words))
+            self._repository = made[1]
+        overrides = list(map(self._parse, words))
+        listed = create_defaults_list(self._repository, self._config_name, overrides, True, False)
+        own = [d for d in listed.defaults if not str(d.config_path).startswith("hydra/")]
+        config: DictConfig = loader._compose_config_from_defaults_list(own, self._repository)
+        return config
+
+    def _parse(self, word: str) -> Override:
+        if word not in self._parsed:
+            try:
+                (self._parsed[word],) = self._parser.parse_overrides([word])
+            except HydraException as error:
+                cause = str(error).splitlines()[0]
+                raise UserError(
+                    f"cannot read {word.lstrip('+')} ({cause}); for text, use quotes: \"KEY='...'\""
+                ) from error
+        return self._parsed[word]
+
+    def _choices(self, key: str) -> list[str]:
+        group = key.partition("@")[0]
+        if group not in self._groups:
+            self._groups[group] = [] if "." in group else self._loader.get_group_options(group)
+        return self._groups[group]
+
+    def _check_choice(self, override: Override) -> None:
+        group = override.key_or_group
+        known = self._choices(group)
+        if not known or override.is_delete():
+            return
+        with user_errors():
+            given = (
+                override.sweep_iterator(_plain_element)
+                if override.is_sweep_override()
+                else [override.value()]
+            )
+            for name in given:
+                if name not in known and name is not None:
+                    raise UserError(f'there is no {group} "{name}"; {suggest(str(name), known)}')
+
+
+def as_plain(config: DictConfig) -> dict[str, Any]:
+    with user_errors():
+        plain: Any = OmegaConf.to_container(config, resolve=True)
+    return dict(plain)
+
+
+def _plain_element(element: Any) -> Any:
+    return Override._convert_value(element)

@@ -1,0 +1,66 @@
+"""Every key that a config may hold, and Hydra's groups made from the declared options."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from selbench.contracts.options import Option, defaults_of, options_of
+from selbench.errors import UserError, suggest
+from selbench.experiments.settings import GROUPS, Settings
+from selbench.registry.catalogue import catalogue
+from selbench.reports.outcome import View
+from selbench.reports.writing import Output
+from selbench.running.engines import ENGINES
+from selbench.running.execution import Execution
+
+# One value of each holds for a whole sweep.
+RUN_WIDE = (Execution, Output, View)
+
+
+def choices_of(group: str) -> Mapping[str, type]:
+    if group == "engine":
+        return ENGINES
+    return catalogue().of_kind(GROUPS[group]) if group in GROUPS else {}
+
+
+def declared(key: str, extra: Sequence[type] = ()) -> list[Option]:
+    """Return each declaration of a dotted key: several choices of a group may have it."""
+    group, _, name = key.partition(".")
+    classes = choices_of(group).values() if name else (Settings, *RUN_WIDE, *extra)
+    return [found for cls in classes if (found := options_of(cls).get(name or group))]
+
+
+def part(values: Mapping[str, Any], cls: type) -> dict[str, Any]:
+    """Return the values that `cls` declares."""
+    return {key: value for key, value in values.items() if key in options_of(cls)}
+
+
+def experiment_part(values: Mapping[str, Any], extra: Sequence[type] = ()) -> dict[str, Any]:
+    """Return the values that describe an experiment, having checked that every key is known."""
+    check_keys(values, [*GROUPS], (Settings, *RUN_WIDE, *extra))
+    return {k: v for k, v in values.items() if k in GROUPS or k in options_of(Settings)}
+
+
+def check_keys(values: Mapping[str, Any], names: Sequence[str], classes: Sequence[type]) -> None:
+    known = [*names, *(name for cls in classes for name in options_of(cls))]
+    for key in values:
+        if key not in known:
+            owner = next((group for group in GROUPS if declared(f"{group}.{key}")), None)
+            hint = f'did you mean "{owner}.{key}"?' if owner in names else suggest(key, known)
+            raise UserError(f'there is no option "{key}"; {hint}')
+
+
+def store_schema() -> None:
+    """Put the options in Hydra's config store as plain data, which any launcher can pickle."""
+    from hydra.core.config_store import ConfigStore
+
+    store = ConfigStore.instance()
+    for group in (*GROUPS, "engine"):
+        for name, cls in choices_of(group).items():
+            store.store(name, {"name": name} | defaults_of(cls), group, provider="selbench")
+    options = {
+        key: value for cls in (Settings, *RUN_WIDE) for key, value in defaults_of(cls).items()
+    }
+    del options["engine"]
+    store.store("selbench_options", options, package="_global_", provider="selbench")
+    sweeper = {"_target_": "hydra_plugins.selbench_sweeper.SelbenchSweeper", "params": None}
+    store.store("selbench", sweeper, "hydra/sweeper", provider="selbench")

@@ -1,0 +1,1 @@
+"""The types that the framework and its plugins exchange."""

@@ -1,0 +1,165 @@
+"""A table of features with a class for each row."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.contracts.options import Column
+from selbench.errors import Unfit, UserError, suggest
+
+_LOPSIDED = 0.8
+_NEGATIVE_POSITIVE = {
+    ("0", "1"),
+    ("-1", "1"),
+    ("-1", "+1"),
+    ("no", "yes"),
+    ("n", "y"),
+    ("false", "true"),
+    ("negative", "positive"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows of features and their classes. `Dataset.from_labels` builds one.
+
+    `X` holds NaN for a missing cell. In a nominal column it holds an index into that column's
+    entry in `categories`. `y` indexes `classes`, which are in order of first appearance.
+    Rows that share a value in `groups` are never split apart.
+    """
+
+    name: str
+    X: Floats
+    y: Ints
+    features: tuple[str, ...]
+    classes: tuple[str, ...]
+    positive: int
+    categories: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    groups: Ints | None = None
+    # The user's own split: each row's test fold, or -1 for a row that only trains.
+    given_folds: Ints | None = None
+    # Features known to carry the signal, where the data was made that way.
+    relevant: tuple[str, ...] = ()
+    target: str = "class"
+    notes: tuple[str, ...] = ()
+    credit: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("X", "y"):
+            view = getattr(self, name).view()
+            view.flags.writeable = False
+            object.__setattr__(self, name, view)
+
+    @classmethod
+    def from_labels(
+        cls,
+        name: str,
+        X: ArrayLike,
+        labels: ArrayLike,
+        features: Sequence[str] | None = None,
+        positive: str | None = None,
+        **details: Any,
+    ) -> Self:
+        """Build a data set from numbers and labels. `details` are any of the other fields."""
+        values = np.ascontiguousarray(X, dtype=np.float64)
+        y, found = code_by_appearance(np.asarray(labels))
+        classes = tuple(map(str, found.tolist()))
+        if values.ndim != 2 or len(values) != len(y) or not values.size:
+            raise UserError(
+                f"{name} needs a table of features with one row for each of its {len(y)} labels, "
+                f"got shape {values.shape}"
+            )
+        if len(classes) < 2:
+            raise UserError(f'{name} has only the class "{classes[0]}"; it takes at least two')
+        if np.isinf(values).any():
+            raise UserError(f"{name} holds an infinite value; replace it, or mark it as missing")
+        names = [f"x{j + 1}" for j in range(values.shape[1])] if features is None else features
+        if len(set(names)) != values.shape[1] or len(names) != values.shape[1]:
+            raise UserError(f"{name} needs {values.shape[1]} distinct feature names")
+        code = _usual_positive(classes, y) if positive is None else find_class(positive, classes)
+        return cls(name, values, y, tuple(names), classes, code, **details)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def n_features(self) -> int:
+        return len(self.features)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
+    def class_counts(self) -> Ints:
+        return np.bincount(self.y, minlength=self.n_classes)
+
+    @property
+    def lopsided(self) -> bool:
+        """Whether one class has over 80% of the rows."""
+        return bool(self.class_counts.max() > _LOPSIDED * self.n_rows)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the values, the classes and the row order. Names do not count."""
+        digest = hashlib.sha256(repr((self.X.shape, sorted(self.categories))).encode())
+        for block in np.array_split(self.X, 1 + self.X.size // 1_000_000):
+            # Adding zero merges -0.0 with 0.0, and NaN has many bit patterns.
+            digest.update(np.where(np.isnan(block), np.inf, block + 0.0).astype("<f8").tobytes())
+        digest.update(self.y.astype("<i8").tobytes())
+        return digest.hexdigest()[:16]
+
+    def names_of(self, indices: Sequence[int]) -> list[str]:
+        return [self.features[j] for j in indices]
+
+    def mask_of(self, columns: Sequence[Column]) -> Mask:
+        """Return the mask of features given by name, or by position counted from 1."""
+        mask = np.zeros(self.n_features, dtype=bool)
+        mask[[find_column(column, self.features, self.name) for column in columns]] = True
+        return mask
+
+
+def code_by_appearance(values: np.ndarray[Any, Any]) -> tuple[Ints, np.ndarray[Any, Any]]:
+    """Number the distinct values in order of first appearance. Return the codes and the values."""
+    distinct, first, codes = np.unique(values, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return np.argsort(order)[codes.ravel()], distinct[order]
+
+
+def find_column(column: Column, names: Sequence[str], where: str) -> int:
+    """Return the index of a column. A name wins over a position that is written the same way."""
+    if isinstance(column, str):
+        text = column.strip()
+        if text in names:
+            return names.index(text)
+        if not (text.isascii() and text.isdigit()):
+            raise Unfit(f'no column "{column}" in {where}; {suggest(text, names)}')
+    if not 1 <= int(column) <= len(names):
+        raise Unfit(f"no column {column} in {where}; positions run from 1 to {len(names)}")
+    return int(column) - 1
+
+
+def find_class(label: str, classes: Sequence[str]) -> int:
+    """Return the code of a class, whatever its letter case."""
+    if label in classes:
+        return classes.index(label)
+    for code, name in enumerate(classes):
+        if name.casefold().lstrip("+") == label.casefold().lstrip("+"):
+            return code
+    raise Unfit(f'there is no class "{label}"; {suggest(label, classes)}')
+
+
+def _usual_positive(classes: tuple[str, ...], y: Ints) -> int:
+    folded = tuple(name.casefold() for name in classes)
+    if folded in _NEGATIVE_POSITIVE:
+        return 1
+    if folded[::-1] in _NEGATIVE_POSITIVE:
+        return 0
+    return int(np.bincount(y).argmin())

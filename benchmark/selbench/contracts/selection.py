@@ -1,0 +1,64 @@
+"""What a search may choose from, and what it answers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Mask, Rng
+
+
+class SearchOver(Exception):
+    """Raised by the scorer when the search must stop.
+
+    A selector need not catch it: the best subset so far is then its answer.
+    """
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A selector's answer. Every mask of `front` is also scored on the held-out rows.
+
+    `ranking` has one merit a feature; higher is better.
+    """
+
+    mask: Mask
+    front: Mask | None = None
+    ranking: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """The subsets that are allowed: from `fewest` to `most` features, with all of `keep`."""
+
+    fewest: int
+    most: int
+    keep: Mask
+
+    def allow(self, masks: Mask) -> Mask:
+        """Say for each mask whether it is within the limits."""
+        sizes = masks.sum(axis=-1)
+        kept = masks[..., self.keep].all(axis=-1)
+        return np.asarray((sizes >= self.fewest) & (sizes <= self.most) & kept)
+
+    def best(self, merit: Floats, size: int) -> Mask:
+        """Return the features that must stay, filled by merit to the allowed size nearest `size`.
+
+        Equal merits go in column order.
+        """
+        order = np.lexsort((-merit, ~self.keep))
+        mask = np.zeros_like(self.keep)
+        mask[order[: min(max(size, self.fewest), self.most)]] = True
+        return mask
+
+    def repair(self, masks: Mask, rng: Rng) -> Mask:
+        """Return a batch within the limits, adding or dropping as few features as it takes."""
+        repaired: Mask = np.asarray(masks, dtype=bool) | self.keep
+        for i in np.flatnonzero(~self.allow(repaired)):
+            mask = repaired[i]
+            repaired[i] = self.best(mask + rng.random(len(mask)), int(mask.sum()))
+        return repaired
+
+    def sample(self, count: int, rng: Rng) -> Mask:
+        """Draw allowed masks whose sizes are spread log-uniformly, so small ones are common."""
+        sizes = np.exp(rng.uniform(np.log(self.fewest), np.log(self.most + 1), count))
+        return np.array([self.best(rng.random(len(self.keep)), int(size)) for size in sizes])

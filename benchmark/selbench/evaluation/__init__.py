@@ -1,0 +1,1 @@
+"""One fold: prepare, select, fit, predict."""

@@ -1,0 +1,53 @@
+"""What a search and a fit leave behind. The store keeps these."""
+
+from dataclasses import dataclass, field
+
+from selbench.contracts.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, slots=True)
+class FrontPoint:
+    """One subset of a front, with its metrics in the search and on the held-out rows."""
+
+    selected: list[int]
+    search: dict[str, float]
+    held_out: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """The features that a selector chose, as indices, and what the search took."""
+
+    selected: list[int]
+    score: float | None
+    evaluations: int
+    stopped: str | None
+    seconds: float
+    front: list[FrontPoint] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Each subset that a search scored, in order, and the selector's ranking if it has one."""
+
+    masks: Mask
+    scores: Floats
+    ranking: Floats | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fold:
+    """One selection, tested on one split. A metric is NaN where this fold cannot define it.
+
+    `hypervolumes` are those of the search's front and of the same subsets held out.
+    """
+
+    search: Search
+    test_rows: Ints
+    n_train: int
+    metrics: dict[str, float]
+    confusion: list[list[int]]
+    seconds: float
+    threshold: float | None = None
+    hypervolumes: list[float] | None = None

@@ -1,0 +1,23 @@
+"""The user's table of what each feature costs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats
+from selbench.contracts.dataset import Dataset, find_column
+from selbench.errors import Unfit, UserError, listing
+
+
+def feature_costs(given: Path | Mapping[str, float], dataset: Dataset) -> Floats:
+    """Return one cost a feature. Every feature needs one: a forgotten test is not free."""
+    named = _read(given) if isinstance(given, Path) else given
+    costs = np.full(dataset.n_features, np.nan)
+    for name, cost in named.items():
+        costs[find_column(name, dataset.features, dataset.name)] = cost
+    if lacking := dataset.names_of(np.flatnonzero(np.isnan(costs)).tolist()):
+        raise Unfit(f"costs has no cost for {listing(lacking)}; give 0 for a feature that is free")
+    if costs.min() < 0 or not costs.any():
+        raise UserError("costs must be at least 0, and not all 0")
+    return costs

@@ -1,0 +1,148 @@
+"""An experiment with its data, its checked method, and a key for each piece of its work."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import numpy as np
+
+from selbench.contracts.components import trait
+from selbench.contracts.dataset import Dataset
+from selbench.contracts.splits import Split
+from selbench.errors import Unfit
+from selbench.evaluation import fold
+from selbench.evaluation.fold import Method
+from selbench.evaluation.seeds import rows_digest
+from selbench.experiments.experiment import Experiment
+from selbench.experiments.loading import load_dataset
+from selbench.experiments.manifest import DataSummary, Manifest
+from selbench.experiments.method import method_for, splits_of
+from selbench.experiments.versions import Versions, digest, library_versions
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """One search, and its test unless `fold_key` is None."""
+
+    split: Split
+    run: int
+    selection_key: str
+    fold_key: str | None
+
+
+class Planner:
+    """Makes the jobs of one run. Data sets and source files are read once for all of them."""
+
+    def __init__(self) -> None:
+        self._datasets: dict[str, Dataset | Unfit] = {}
+        self._versions = Versions()
+        self._selbench = version("selbench")
+
+    def job(self, experiment: Experiment) -> "Job":
+        """Raise `UserError` here, before any work starts, if the experiment cannot run."""
+        self._versions.code = {}
+        dataset = self._dataset(experiment)
+        return Job(experiment, dataset, self._versions, self._selbench)
+
+    def _dataset(self, experiment: Experiment) -> Dataset:
+        choice = experiment.choices["dataset"]
+        key = repr(choice)
+        if key not in self._datasets:
+            try:
+                self._datasets[key] = load_dataset(choice)
+            except Unfit as error:
+                self._datasets[key] = error
+        found = self._datasets[key]
+        if isinstance(found, Unfit):
+            raise found
+        return found
+
+
+class Job:
+    def __init__(
+        self, experiment: Experiment, dataset: Dataset, versions: Versions, selbench: str
+    ) -> None:
+        self.experiment, self.dataset = experiment, dataset
+        self.method = method_for(experiment, dataset)
+        self._search_key, self._fit_key = _method_keys(self.method, dataset, versions)
+        self.code = versions.code
+        self.manifest = self._describe({"selbench": selbench} | library_versions(self.code))
+
+    def units(self) -> Iterator[Unit]:
+        """Yield the work. Splits are made again each time: all at once they may not fit."""
+        for run in range(self.experiment.settings.runs):
+            for split in splits_of(self.experiment, self.dataset):
+                rows = [rows_digest(split.train), rows_digest(split.test)]
+                selection = self._selection_key(split, run)
+                yield Unit(split, run, selection, digest([selection, self._fit_key, rows]))
+        if self.experiment.settings.final_subset:
+            everything = Split(np.arange(self.dataset.n_rows), np.arange(0))
+            yield Unit(everything, 0, self._selection_key(everything, 0), None)
+
+    def _selection_key(self, split: Split, run: int) -> str:
+        used = [split.selection_rows, *([split.train, split.test] * split.score_on_test)]
+        return digest([self._search_key, run, *map(rows_digest, used)])
+
+    def _describe(self, libraries: dict[str, str]) -> Manifest:
+        keys, repeats, rows, optimistic, final = [], [], [], False, None
+        for unit in self.units():
+            if unit.fold_key is None:
+                final = unit.selection_key
+                continue
+            keys.append(unit.fold_key)
+            if unit.run == 0:
+                repeats.append(int(unit.split.repeat))
+                rows.append(rows_digest(unit.split.train) + rows_digest(unit.split.test))
+                optimistic = optimistic or unit.split.optimistic
+        choices, data = self.experiment.choices, self.dataset
+        if not keys:
+            raise Unfit(f"protocol={choices['protocol'].name} gave no splits")
+        return Manifest(
+            dataset=data.name,
+            source=choices["dataset"].name,
+            selector=choices["selector"].name,
+            classifier=choices["classifier"].name,
+            protocol=choices["protocol"].name,
+            options=self.experiment.options(),
+            changed=list(self.experiment.options(changed=True)),
+            metric=self.method.goal.metric,
+            optimistic=optimistic,
+            balanced=self.method.learner.balance and not self.method.tune_threshold,
+            objectives=list(self.method.goal.objectives),
+            data=summarise(data),
+            folds=keys,
+            repeats=repeats,
+            splits=digest([data.fingerprint, rows]),
+            final=final,
+            version=digest([self._search_key, self._fit_key])[:8],
+            libraries=libraries,
+        )
+
+
+def summarise(dataset: Dataset) -> DataSummary:
+    return DataSummary(
+        dataset.fingerprint,
+        list(dataset.features),
+        dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True)),
+        dataset.classes[dataset.positive],
+        list(dataset.relevant),
+        list(dataset.notes),
+        dataset.credit,
+    )
+
+
+def _method_keys(method: Method, dataset: Dataset, versions: Versions) -> tuple[str, str]:
+    """Hash what decides a selection, and what else decides its test."""
+    goal = method.goal
+    groups = None if dataset.groups is None else rows_digest(dataset.groups)
+    # Names count because selectors see them, and options may refer to them.
+    names = [dataset.features, dataset.classes, list(dataset.categories.values())]
+    framework = versions.of_module(fold.__name__, "selbench")
+    common = [dataset.fingerprint, names, dataset.positive, groups, framework, method.seed]
+    scoring = [method.searcher, method.inner, goal]
+    selecting = scoring if trait(method.selector, "searches") else [goal.limits, goal.costs]
+    tuning = [method.inner, goal.metric] if method.tune_threshold else None
+    return (
+        digest([common, versions.describe([method.selector, selecting])]),
+        digest(versions.describe([method.learner, tuning, method.metrics])),
+    )

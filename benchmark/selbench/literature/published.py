@@ -1,0 +1,92 @@
+"""Published figures: the shipped ones, plugins' and the user's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from selbench.contracts.components import trait
+from selbench.contracts.options import REQUIRED, option
+from selbench.errors import UserError
+from selbench.experiments.manifest import Manifest
+from selbench.literature.files import located, read_yaml, record
+from selbench.registry.catalogue import catalogue
+from selbench.statistics.claims import Printed, read_printed
+
+
+@dataclass(frozen=True)
+class Published:
+    citation: str = option(REQUIRED, "how a table names the source, such as Smith 2020")
+    dataset: str = option(REQUIRED, "a built-in name, or your file's name")
+    method: str = option(REQUIRED, "the method, in a few words")
+    value: str | float = option(REQUIRED, "as printed: 84.1% or 0.841")
+    metric: str = option("accuracy", "a metric's name")
+    spread: str | float | None = option(None, "the printed sd, in the value's unit")
+    n_features: float | None = option(None, "features used", above=0)
+    protocol: str | None = option(None, "how it was tested, if the source says")
+    key: str | None = option(None, "BibTeX key")
+    quoted_by: str | None = option(None, "key of the paper that the figure was taken from")
+
+    @cached_property
+    def printed(self) -> Printed:
+        return read_printed(self.value, "value", share=is_share(self.metric))
+
+    @cached_property
+    def sd(self) -> float | None:
+        if self.spread is None:
+            return None
+        given = read_printed(self.spread, "spread", share=False)
+        return given.value / 100 if self.printed.percent and not given.percent else given.value
+
+    @property
+    def protocol_text(self) -> str:
+        return self.protocol or "not stated"
+
+
+@dataclass(frozen=True)
+class _File:
+    figures: tuple[Any, ...] = option(REQUIRED, "a list of published figures")
+    common: dict[str, Any] = option({}, "fields that all figures share")
+    references: dict[str, dict[str, str]] = option({}, "BibTeX fields, by key")
+
+
+@dataclass(frozen=True)
+class Literature:
+    figures: list[Published] = field(default_factory=list)
+    references: dict[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def on(self, manifest: Manifest, label: str = "") -> list[Published]:
+        """Return the figures for an experiment's data, the best first."""
+        path = Path(str(manifest.options.get("dataset.path") or manifest.dataset))
+        # A user's heart.csv need not be the heart data of the literature.
+        names = {manifest.dataset, label, path.name} - set(catalogue().of_kind("dataset"))
+        found = [f for f in self.figures if f.dataset in names or f.dataset == manifest.source]
+        return sorted(found, key=lambda figure: (figure.metric, -figure.printed.value))
+
+
+def is_share(metric: str) -> bool:
+    """Say whether a metric runs from 0 to 1, and so is shown in percent."""
+    return bool(trait(catalogue().of_kind("metric").get(metric), "bounds") == (0.0, 1.0))
+
+
+def load_literature(extra: Sequence[Path] = ()) -> Literature:
+    """Read and check the plugins' files, and `extra` ones."""
+    found = Literature()
+    for path in dict.fromkeys([*catalogue().files["literature"], *extra]):
+        with located(path):
+            content = record(_File, read_yaml(path))
+            found.references.update(content.references)
+            for number, entry in enumerate(content.figures, 1):
+                with located(f"figure {number}"):
+                    merged = content.common | entry if isinstance(entry, dict) else entry
+                    found.figures.append(_checked(merged))
+    return found
+
+
+def _checked(entry: Any) -> Published:
+    figure = record(Published, entry)
+    catalogue().find("metric", figure.metric)
+    if figure.printed and figure.sd is not None and figure.sd < 0:
+        raise UserError(f"spread must be at least 0, got {figure.spread}")
+    return figure

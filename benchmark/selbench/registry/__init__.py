@@ -1,0 +1,1 @@
+"""Finding components: the pluggy hooks, and the catalogue that they fill."""

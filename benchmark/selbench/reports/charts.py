@@ -1,0 +1,283 @@
+"""The charts of results, papers and claims. Nothing is drawn until a picture is asked for."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats
+from selbench.contracts.predictions import pool
+from selbench.contracts.report import Chart, printable
+from selbench.literature.published import Literature, Published
+from selbench.literature.reproduction import Figure, in_percent
+from selbench.reports.cells import metric_name, metric_title, scale
+from selbench.reports.painting import COLOURS, LINES, MARKERS
+from selbench.results.comparison import Comparison, direction, grouped
+from selbench.results.ranking import Ranking
+from selbench.results.result import Result
+from selbench.statistics.ranks import critical_difference, mean_ranks
+
+Named = Mapping[str, Result]
+
+_MOST_SERIES = len(COLOURS)
+_MOST_FEATURES = 15
+_GREY = "#777777"
+
+
+def result_charts(comparison: Comparison, literature: Literature) -> Iterator[Chart]:
+    """Yield each data set's charts, for its best eight results."""
+    keys = [key for key in comparison.keys if key != "dataset"]
+    for results in grouped(comparison.results, lambda r: (r.dataset, r.manifest.metric)).values():
+        name, metric = results[0].dataset, results[0].manifest.metric
+        best = sorted(results, key=lambda r: -direction(metric) * r.score.mean)[:_MOST_SERIES]
+        named = {
+            comparison.name(r, keys) + "*" * r.manifest.optimistic: r for r in results if r in best
+        }
+        where = name + (f", best {len(best)} of {len(results)}" if len(results) > len(best) else "")
+        where += " (* optimistic)" * any(r.manifest.optimistic for r in best)
+        tall = 2.4 + 0.14 * ((len(named) + 1) // 2)
+        figures = [f for f in literature.on(results[0].manifest, name) if f.metric == metric]
+        height = 1.1 + 0.17 * len(named) + 0.27 * len(figures)
+        draw = partial(_scores, named, figures, metric)
+        yield Chart(f"{name}-scores", f"Scores and 95% intervals: {where}", draw, height)
+        yield Chart(
+            f"{name}-size", f"Score against size: {where}", partial(_sizes, named, metric), tall
+        )
+        if len(results[0].manifest.data.classes) == 2:
+            yield Chart(f"{name}-roc", f"ROC curves: {where}", partial(_roc, named), tall + 0.4)
+        if searched := {k: r for k, r in named.items() if r.search_score is not None}:
+            draw = partial(_convergence, searched, metric)
+            yield Chart(f"{name}-convergence", f"Convergence: {where}", draw, tall)
+        if fronts := {k: r for k, r in named.items() if r.folds[0].search.front}:
+            yield Chart(
+                f"{name}-fronts", f"Fronts: {where}", partial(_fronts, fronts, metric), tall + 0.2
+            )
+        if chose := {
+            k: r for k, r in named.items() if r.n_features < len(r.manifest.data.features)
+        }:
+            rows = min(_MOST_FEATURES, len(results[0].manifest.data.features))
+            draw = partial(_frequencies, chose)
+            yield Chart(
+                f"{name}-features", f"Features chosen: {where}", draw, tall - 1.5 + 0.16 * rows
+            )
+
+
+def rank_charts(ranking: Ranking) -> Iterator[Chart]:
+    if ranking.testable and len(ranking.methods) > 2:
+        title = f"Ranks over {len(ranking.scores)} data sets. Nemenyi's test cannot tell "
+        title += "apart the methods that a bar joins"
+        height = 1.3 + 0.2 * len(ranking.methods)
+        yield Chart("critical-difference", title, partial(_critical_difference, ranking), height)
+
+
+def paper_chart(name: str, title: str, figures: Sequence[Figure]) -> Chart:
+    shown = [f for f in figures if f.printed and in_percent(f.measure)]
+    rows = grouped(shown, lambda figure: figure.row)
+    return Chart(name, title, partial(_paper_bars, shown), 1.3 + 0.3 * len(rows))
+
+
+def claim_chart(claim: float, metric: str, scores: Mapping[str, Floats]) -> Chart:
+    title = "The claim against single runs of the method"
+    return Chart("claim", title, partial(_claim, claim, metric, scores), 2.8)
+
+
+def _short(text: str, width: int = 30) -> str:
+    text = printable(text)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def _look(i: int) -> dict[str, str]:
+    return {"color": COLOURS[i], "linestyle": LINES[i % len(LINES)]}
+
+
+def _legend(axes: Any, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    # Given explicitly, or matplotlib drops a label that starts with an underscore.
+    names = [_short(label, 58) for label in labels]
+    columns = 1 if max(map(len, names)) > 26 else 2
+    axes.figure.legend(handles, names, loc="outside lower center", ncols=columns)
+
+
+def _scores(named: Named, figures: Sequence[Published], metric: str, axes: Any) -> None:
+    unit = scale(metric)
+    rows = [(r.score.mean, r.score.low, r.score.high, _short(name), 0) for name, r in named.items()]
+    for f in figures:
+        value, sd = f.printed.value, f.sd or 0.0
+        lines = (f"{f.citation}, {f.method}", f"protocol: {f.protocol_text}")
+        label = "\n".join(_short(line, 36) for line in lines)
+        rows.append((value, value - sd, value + sd, label, 1))
+    rows.sort(key=lambda row: direction(metric) * row[0])
+    handles = {}
+    for y, (mean, low, high, _, theirs) in enumerate(rows):
+        colour = _GREY if theirs else COLOURS[0]
+        axes.hlines(y, low * unit, high * unit, color=colour)
+        (handles["published" if theirs else "measured here"],) = axes.plot(
+            mean * unit, y, MARKERS[theirs], color=colour
+        )
+    axes.set_yticks(range(len(rows)), [row[3] for row in rows], fontsize=6 if figures else 7.5)
+    axes.set(xlabel=metric_title(metric), ylim=(-0.6, len(rows) - 0.4))
+    axes.grid(axis="x", color="#E5E5E5")
+    if figures:
+        _legend(axes, list(handles.values()), list(handles))
+
+
+def _sizes(named: Named, metric: str, axes: Any) -> None:
+    unit, handles = scale(metric), []
+    for i, result in enumerate(named.values()):
+        score = result.score
+        axes.vlines(result.n_features, score.low * unit, score.high * unit, color=COLOURS[i])
+        handles += axes.plot(
+            result.n_features, score.mean * unit, MARKERS[i], color=COLOURS[i], markersize=5
+        )
+    axes.set(xlabel="features used", ylabel=metric_title(metric))
+    axes.set_xlim(left=0)
+    _legend(axes, handles, list(named))
+
+
+def _roc(named: Named, axes: Any) -> None:
+    from sklearn.metrics import auc, roc_curve
+
+    handles, labels = [], []
+    for i, (name, result) in enumerate(named.items()):
+        rows = pool(result.predictions)
+        x, y, _ = roc_curve(rows.truth == rows.positive, rows.probabilities[0, :, rows.positive])
+        handles += axes.plot(x, y, **_look(i))
+        labels.append(f"{_short(name, 48)} ({auc(x, y):.2f})")
+    axes.plot([0, 1], [0, 1], color="#CCCCCC", linewidth=0.7, zorder=0)
+    axes.set(xlabel="1 - specificity (area over all test rows in brackets)", ylabel="sensitivity")
+    _legend(axes, handles, labels)
+
+
+def _convergence(named: Named, metric: str, axes: Any) -> None:
+    sign, handles = direction(metric), []
+    for i, result in enumerate(named.values()):
+        curves = [np.fmax.accumulate(sign * trace.scores) for trace in result.traces()]
+        longest = max(map(len, curves), default=1)
+        padded = [
+            np.pad(curve, (0, longest - len(curve)), "edge") for curve in curves if len(curve)
+        ]
+        mean = sign * scale(metric) * np.mean(padded or [np.array([np.nan])], axis=0)
+        handles += axes.step(np.arange(1, len(mean) + 1), mean, where="post", **_look(i))
+    axes.set(xscale="log", xlabel="subsets scored", ylabel=f"best inner {metric_title(metric)}")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("")
+    _legend(axes, handles, list(named))
+
+
+def _fronts(named: Named, metric: str, axes: Any) -> None:
+    """Draw, for each size, the mean over the folds of the best searched point within that size."""
+    sign, handles, labels = direction(metric), [], []
+    for i, (name, result) in enumerate(named.items()):
+        fronts = [fold.search.front for fold in result.folds if fold.search.front]
+        smallest = max(min(len(point.selected) for point in front) for front in fronts)
+        sizes = sorted({max(len(point.selected), smallest) for front in fronts for point in front})
+        picks = [
+            [
+                max(
+                    (p for p in front if len(p.selected) <= size),
+                    key=lambda p: sign * p.search.get(metric, 0),
+                )
+                for front in fronts
+            ]
+            for size in sizes
+        ]
+        for side, line, face in (("search", "--", "white"), ("held_out", "-", COLOURS[i])):
+            values = [[getattr(point, side).get(metric, np.nan) for point in row] for row in picks]
+            means = np.ma.masked_invalid(values).mean(axis=1) * scale(metric)
+            handles += axes.plot(
+                sizes, means, line, marker=MARKERS[i], color=COLOURS[i], markerfacecolor=face
+            )
+            labels.append(f"{name}, {side.replace('_', ' ')}")
+    axes.set(xlabel="features, at most", ylabel=metric_title(metric))
+    axes.xaxis.get_major_locator().set_params(integer=True)
+    _legend(axes, handles, labels)
+
+
+def _frequencies(named: Named, axes: Any) -> None:
+    shares = [
+        dict(zip(r.manifest.data.features, r.masks.mean(axis=0), strict=True))
+        for r in named.values()
+    ]
+    names = sorted(shares[0], key=lambda name: -sum(found.get(name, 0) for found in shares))
+    names, handles = names[:_MOST_FEATURES], []
+    for i, found in enumerate(shares):
+        y = np.arange(len(names)) + 0.6 * ((i + 0.5) / len(shares) - 0.5)
+        handles += axes.plot(
+            [100 * found.get(n, 0) for n in names], y, MARKERS[i], color=COLOURS[i]
+        )
+    axes.set_yticks(range(len(names)), [_short(name) for name in names])
+    axes.set(xlabel="% of folds", xlim=(-4, 104), ylim=(len(names) - 0.4, -0.6))
+    axes.grid(axis="y", color="#E5E5E5")
+    _legend(axes, handles, list(named))
+
+
+def _critical_difference(ranking: Ranking, axes: Any) -> None:
+    ranks, k = mean_ranks(ranking.scores), len(ranking.methods)
+    gap, order = critical_difference(len(ranking.scores), k), np.argsort(ranks, kind="stable")
+    ordered = ranks[order]
+    ends = np.searchsorted(ordered, ordered + gap) - 1
+    bars = [(i, end) for i, end in enumerate(ends) if end > i and (i == 0 or end > ends[i - 1])]
+    for level, (first, last) in enumerate(bars):
+        axes.hlines(
+            0.5 + level * 0.5,
+            ordered[first] - 0.03,
+            ordered[last] + 0.03,
+            color="black",
+            linewidth=2.5,
+        )
+    top, half = 1 + len(bars) * 0.5, (k + 1) // 2
+    for place, method in enumerate(order):
+        left = place < half
+        y, edge = top + (place if left else k - 1 - place), 1 if left else k
+        axes.plot([ranks[method], ranks[method], edge], [0, y, y], color=COLOURS[0], linewidth=0.8)
+        label = f" {_short(ranking.methods[method], 18)} ({ranks[method]:.2f}) "
+        axes.text(edge, y, label, ha="right" if left else "left", va="center", fontsize=7)
+    axes.set(
+        xlim=(1, k), ylim=(top + half - 0.5, 0), yticks=[], xticks=range(1, k + 1, 1 + k // 12)
+    )
+    axes.set_xlabel(f"mean rank (critical difference {gap:.2f})")
+    axes.xaxis.set(ticks_position="top", label_position="top")
+    for side, spine in axes.spines.items():
+        spine.set_visible(side == "top")
+
+
+def _paper_bars(figures: Sequence[Figure], axes: Any) -> None:
+    rows = list(dict.fromkeys(figure.row for figure in figures))
+    series = {"printed": {f.row: (f.printed.value, 0.0) for f in figures if f.printed}}
+    for f in figures:
+        if f.measured is not None:
+            name = f"measured {metric_name(f.measure)}" + ", optimistic" * f.optimistic
+            series.setdefault(name, {})[f.row] = (f.measured, f.sd)
+    sharing = {row: [name for name in series if row in series[name]] for row in rows}
+    thickness, handles = 0.84 / max(map(len, sharing.values()), default=1), []
+    for i, (name, values) in enumerate(series.items()):
+        y = [
+            rows.index(r) + thickness * (sharing[r].index(name) - (len(sharing[r]) - 1) / 2)
+            for r in values
+        ]
+        means, sds = 100 * np.array(list(values.values())).reshape(-1, 2).T
+        colour = COLOURS[(i - 1) % len(COLOURS)] if i else "#BBBBBB"
+        handles.append(axes.barh(y, means, thickness, color=colour))
+        axes.hlines(y, means - sds, means + sds, color="black", linewidth=0.7)
+        for at, mean, sd in zip(y, means, sds, strict=True):
+            axes.text(mean + sd + 1, at, f"{mean:.1f}", va="center", fontsize=6)
+    labels = [textwrap.fill(_short(row, 56), 30) for row in rows]
+    axes.set_yticks(range(len(rows)), labels, fontsize=6.5)
+    axes.set(xlabel="score, % (lines: ± sd)", xlim=(0, 105), ylim=(len(rows) - 0.4, -0.6))
+    _legend(axes, handles, list(series))
+
+
+def _claim(claim: float, metric: str, scores: Mapping[str, Floats], axes: Any) -> None:
+    unit, handles = scale(metric), []
+    edges = np.histogram_bin_edges(np.concatenate([*scores.values(), [claim]]) * unit, 25)
+    for i, values in enumerate(scores.values()):
+        shares = 100 * np.histogram(values * unit, edges)[0] / len(values)
+        handles.append(
+            axes.stairs(
+                shares, edges, fill=i == 0, alpha=1 if i else 0.6, linewidth=1.1, **_look(i)
+            )
+        )
+    handles.append(axes.axvline(claim * unit, color="black"))
+    axes.set(xlabel=metric_title(metric), ylabel="% of runs")
+    _legend(axes, handles, [*scores, "the claim"])

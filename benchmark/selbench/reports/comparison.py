@@ -1,0 +1,210 @@
+"""Several results in one table: a row each, or crossed as rows and columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from selbench.contracts.report import Cell, Table
+from selbench.errors import UserError, listing, suggest
+from selbench.experiments.experiment import as_overrides
+from selbench.registry.catalogue import catalogue
+from selbench.reports import cells
+from selbench.reports.cells import EMPTY, number_cell, score_cell, score_text
+from selbench.reports.single import interval_note, majority_score, search_notes
+from selbench.results.comparison import Comparison, direction, grouped
+from selbench.results.ranking import Ranking
+from selbench.results.result import Result
+from selbench.statistics.ranks import mean_ranks
+from selbench.statistics.stability import stability
+
+
+def _optimism(result: Result) -> Cell:
+    metric, own = result.manifest.metric, result.search_score
+    return (
+        EMPTY if own is None else score_cell(metric, direction(metric) * (own - result.score.mean))
+    )
+
+
+def _true_features(result: Result) -> Cell:
+    hits, relevant = result.true_features, result.manifest.data.relevant
+    return EMPTY if hits is None else Cell(f"{hits:.1f}/{len(relevant)}", hits)
+
+
+def _hypervolume(side: int) -> Callable[[Result], Cell]:
+    def cell(result: Result) -> Cell:
+        volumes = [fold.hypervolumes[side] for fold in result.folds if fold.hypervolumes]
+        return number_cell(float(np.mean(volumes)) if volumes else None, 3)
+
+    return cell
+
+
+# What `show=` may name besides metrics, with each column's heading.
+MEASURES: dict[str, tuple[str, Callable[[Result], Cell]]] = {
+    "interval": ("95% CI", lambda r: cells.interval_cell(r.manifest.metric, r.score)),
+    "features": ("size", lambda r: number_cell(r.n_features, 1)),
+    "optimism": ("optim.", _optimism),
+    "stability": ("stab.", lambda r: number_cell(s.value if (s := stability(r.masks)) else None, 2)),
+    "found": ("true", _true_features),
+    "time": ("time", lambda r: Cell(cells.duration(r.seconds), r.seconds)),
+    "search": ("search", lambda r: score_cell(r.manifest.metric, r.search_score)),
+    "subsets": ("subsets", lambda r: number_cell(r.evaluations)),
+    "hv_search": ("HV search", _hypervolume(0)),
+    "hv_held_out": ("HV held out", _hypervolume(1)),
+}
+_LEGEND = {
+    "features": "size: features used",
+    "optimism": "optim.: how much better the search scored itself",
+    "stability": "stab.: Nogueira's stability",
+    "found": "true: true features found",
+}
+
+
+def check_shown(show: Sequence[str]) -> None:
+    known = [*MEASURES, *catalogue().of_kind("metric")]
+    for name in show:
+        if name not in known:
+            raise UserError(f'show has no "{name}"; {suggest(name, known)}')
+
+
+def long_table(comparison: Comparison, show: Sequence[str], first: Sequence[str] = ()) -> Table:
+    """Return a row for each result, grouped by the keys in `first` or else by data set."""
+    keys = list(dict.fromkeys([*first, *comparison.keys])) or ["dataset"]
+    groups = grouped(comparison.results, lambda r: comparison.label(r, first or ["dataset"]))
+    results = [result for group in groups.values() for result in group]
+    measured = {name: [_measure(name, result) for result in results] for name in show}
+    measured = {name: column for name, column in measured.items() if any(c.text for c in column)}
+    rows = [
+        [
+            *map(Cell, comparison.label(r, keys)),
+            _score(comparison, r),
+            *(c[i] for c in measured.values()),
+        ]
+        for i, r in enumerate(results)
+    ]
+    headings = [MEASURES[n][0] if n in MEASURES else cells.metric_name(n) for n in measured]
+    columns = [*(key.replace(".", " ") for key in keys), "score", *headings]
+    legend = "; ".join(_LEGEND[name] for name in measured if name in _LEGEND)
+    notes = [legend + "."] * bool(legend) + list(dict.fromkeys(map(interval_note, results)))
+    return Table(_title(comparison), columns, rows, [*notes, *_notes(comparison)], keys=len(keys))
+
+
+def crossed_table(
+    comparison: Comparison,
+    across: Sequence[str],
+    first: Sequence[str],
+    ranking: Ranking | None,
+    expected: tuple[Sequence[str], Sequence[str]] = ((), ()),
+) -> Table:
+    """Return the field's standard table. Keys that are not `across` go down, so none is averaged.
+
+    `expected` lists a study's rows and columns, so that a cell without a result is shown as such.
+    """
+    down = [k for k in dict.fromkeys([*first, "dataset", *comparison.keys]) if k not in across]
+    lines = grouped(comparison.results, lambda result: comparison.label(result, down))
+    lines = {(name,): [] for name in expected[0]} | lines
+    columns = grouped(comparison.results, lambda result: comparison.name(result, across))
+    columns = {name: [] for name in expected[1]} | columns
+    rows = []
+    for label, results in lines.items():
+        by_name = {comparison.name(result, across): result for result in results}
+        found = (by_name.get(str(name)) for name in columns)
+        row = [
+            _crossed_cell(comparison, result) if result else Cell("no result") for result in found
+        ]
+        rows.append([*map(Cell, label), *row])  # type: ignore[call-overload]
+    padding, footer = [EMPTY] * (len(down) - 1), []
+    if comparison.contrasts:
+        counts = (_mark_counts(comparison, results) for results in columns.values())
+        footer.append([Cell("win/tie/loss"), *padding, *counts])
+    if ranking and len(ranking.scores):
+        ranks = dict(zip(ranking.methods, mean_ranks(ranking.scores).tolist(), strict=True))
+        footer.append(
+            [Cell("mean rank"), *padding, *(number_cell(ranks.get(str(n)), 2) for n in columns)]
+        )
+    over = "runs" if any(r.manifest.runs > 1 for r in comparison.results) else "splits"
+    notes = [f"Mean ± sd over {over} (features used).", *_notes(comparison)]
+    headings = [*down, *map(str, columns)]
+    return Table(_title(comparison), headings, rows + footer, notes, len(footer), len(down))
+
+
+def _measure(name: str, result: Result) -> Cell:
+    if name in MEASURES:
+        return MEASURES[name][1](result)
+    return score_cell(name, result.estimate(name).mean, mark="*" * result.manifest.optimistic)
+
+
+def _mark(comparison: Comparison, result: Result) -> str:
+    if result.manifest.optimistic:
+        return "*"
+    return comparison.contrasts[result].mark if result in comparison.contrasts else ""
+
+
+def _with_mark(comparison: Comparison, result: Result, text: str) -> Cell:
+    marked = comparison.contrasts or any(r.manifest.optimistic for r in comparison.results)
+    ending = f" {_mark(comparison, result):1}" if marked else ""
+    return Cell(text + ending, result.score.mean, result in comparison.best)
+
+
+def _score(comparison: Comparison, result: Result) -> Cell:
+    return _with_mark(comparison, result, score_text(result.manifest.metric, result.score.mean))
+
+
+def _crossed_cell(comparison: Comparison, result: Result) -> Cell:
+    metric = result.manifest.metric
+    by_run = any(r.manifest.runs > 1 for r in comparison.results)
+    values = result.pass_scores(metric).mean(axis=1) if by_run else result.scores(metric)[0]
+    spread = len(values) > 1 and np.isfinite(values).all() and (by_run or not result.one_pass)
+    sd = f" ± {score_text(metric, float(values.std(ddof=1)))}" if spread else ""
+    text = f"{score_text(metric, result.score.mean)}{sd} ({result.n_features:.1f})"
+    return _with_mark(comparison, result, text)
+
+
+def _mark_counts(comparison: Comparison, results: list[Result]) -> Cell:
+    marks = [_mark(comparison, result) for result in results]
+    counts = [marks.count(mark) for mark in "+=-"]
+    return Cell("/".join(map(str, counts)), counts[0] - counts[2]) if any(counts) else EMPTY
+
+
+def _title(comparison: Comparison) -> str:
+    metrics = dict.fromkeys(result.manifest.metric for result in comparison.results)
+    title = " or ".join(map(cells.metric_title, metrics))
+    common = as_overrides(comparison.common)
+    return title[0].upper() + title[1:] + (f" ({common})" if common else "")
+
+
+def _notes(comparison: Comparison) -> Iterator[str]:
+    results = comparison.results
+    if any(result.manifest.optimistic for result in results):
+        yield cells.OPTIMISTIC
+    yield from _test_notes(comparison)
+    sets = {r.dataset: r for r in results}
+    by_metric = grouped(sets.values(), lambda result: result.manifest.metric)
+    for alike in list(by_metric.values())[1:]:
+        names = listing(result.dataset for result in alike)
+        yield f"The score is {cells.metric_name(alike[0].manifest.metric)} on {names}."
+    floors = [
+        f"{name} {score_text(r.manifest.metric, floor)}"
+        for name, r in sets.items()
+        if (floor := majority_score(r)) is not None
+    ]
+    if floors:
+        yield f"Majority class: {listing(floors)}."
+    said = [(note, r) for r in results for note in [*r.manifest.data.notes, *search_notes(r)]]
+    for note, pairs in grouped(said, lambda pair: pair[0]).items():
+        about_data = note in pairs[0][1].manifest.data.notes
+        keys = ["dataset"] if about_data else comparison.keys
+        yield f"{listing(dict.fromkeys(comparison.name(r, keys) for _, r in pairs), 4)}: {note}"
+
+
+def _test_notes(comparison: Comparison) -> Iterator[str]:
+    if comparison.baseline is None:
+        yield "No test: give baseline=NAME to mark the significant differences."
+        return
+    tests = dict.fromkeys(contrast.test for contrast in comparison.contrasts.values())
+    name = comparison.baseline[1]
+    if used := " or ".join(filter(None, tests)):
+        yield f"+ better, = no clear gap, - worse than {name}: {used}, Holm's correction, 5% level."
+    if None in tests:
+        yield "? Too little data for a test: it takes several splits that each define the metric."
+    if not tests:
+        yield f"No test: no held-out result shares its splits with one result of {name}."

@@ -1,0 +1,116 @@
+"""The report of a run, a sweep or a look into the store."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from selbench.contracts.options import option
+from selbench.contracts.report import Block, Paragraph, Report
+from selbench.errors import UserError, suggest
+from selbench.literature.published import Literature, load_literature
+from selbench.reports import charts
+from selbench.reports.cells import trouble
+from selbench.reports.comparison import check_shown, crossed_table, long_table
+from selbench.reports.published import among_published, beside_published
+from selbench.reports.ranking import ranking_table
+from selbench.reports.single import single_blocks
+from selbench.results.comparison import Comparison
+from selbench.results.outcome import Outcome
+from selbench.results.ranking import method_keys, rank_methods
+from selbench.results.result import Result
+
+
+@dataclass(frozen=True)
+class View:
+    """How to show results. None of these options changes what is computed."""
+
+    baseline: str | None = option(
+        None, "the method to test the others against; by default selector=none, if it ran"
+    )
+    rows: tuple[str, ...] = option((), "names or options that go down the table first")
+    columns: tuple[str, ...] = option((), "names or options that go across, such as selector")
+    show: tuple[str, ...] = option(
+        ("interval", "features", "optimism", "stability", "found", "time"),
+        "figures beside the score; also search, subsets, hv_search, hv_held_out or a metric",
+    )
+    interval: Literal["safe", "textbook"] = option(
+        "safe", "textbook is the plain Nadeau-Bengio interval and test, which cover too little"
+    )
+    literature: tuple[Path, ...] = option((), "your own files of published figures")
+
+    def __post_init__(self) -> None:
+        check_shown(self.show)
+        if self.literature:
+            load_literature(self.literature)
+
+    def applied(self, outcome: Outcome) -> Outcome:
+        if self.interval == "safe":
+            return outcome
+        return replace(outcome, results=[replace(r, textbook=True) for r in outcome.results])
+
+
+def outcome_report(outcome: Outcome, view: View) -> Report:
+    outcome = view.applied(outcome)
+    return Report(
+        "selbench results",
+        lambda: _blocks(outcome, view),
+        outcome.document,
+        outcome.records,
+        provenance(outcome.results),
+    )
+
+
+def provenance(results: list[Result]) -> dict[str, str]:
+    """Return the libraries' versions and the data's fingerprints and credits."""
+    versions: dict[str, dict[str, None]] = {}
+    for result in results:
+        for name, version in result.manifest.libraries.items():
+            versions.setdefault(name, {})[version] = None
+    data = {
+        f"data: {r.dataset}": f"fingerprint {r.manifest.data.fingerprint}. {r.manifest.data.credit}"
+        for r in results
+    }
+    return {name: ", ".join(found) for name, found in versions.items()} | data
+
+
+def _blocks(outcome: Outcome, view: View) -> Iterator[Block]:
+    literature = load_literature(view.literature)
+    if len(outcome.results) == 1 and not view.columns:
+        yield from _single(outcome.results[0], literature)
+    elif outcome.results:
+        yield from _several(Comparison(outcome.results, view.baseline), view, literature)
+    elif not outcome.failures:
+        yield Paragraph("No complete result.")
+    yield from trouble(outcome.failures, outcome.skipped)
+
+
+def _single(result: Result, literature: Literature) -> Iterator[Block]:
+    yield from single_blocks(result)
+    if figures := literature.on(result.manifest):
+        yield among_published(result, figures)
+    yield from charts.result_charts(Comparison([result]), literature)
+
+
+def _several(comparison: Comparison, view: View, literature: Literature) -> Iterator[Block]:
+    known = dict.fromkeys(key for found in comparison.identities.values() for key in found)
+    for key in (*view.rows, *view.columns):
+        if key not in known:
+            raise UserError(f'rows and columns have no "{key}"; {suggest(key, known)}')
+    across = [
+        k
+        for k in known
+        if k in view.columns or (k.partition(".")[0] in view.columns and k in comparison.keys)
+    ]
+    by_method = bool(across) and not {"dataset", "protocol"} & {k.partition(".")[0] for k in across}
+    ranking = rank_methods(comparison, across if by_method else method_keys(comparison))
+    if across:
+        yield crossed_table(comparison, across, view.rows, ranking if by_method else None)
+    else:
+        yield long_table(comparison, view.show, view.rows)
+    if ranking:
+        yield ranking_table(ranking)
+        yield from charts.rank_charts(ranking)
+    if table := beside_published(comparison, literature):
+        yield table
+    yield from charts.result_charts(comparison, literature)

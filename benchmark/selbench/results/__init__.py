@@ -1,0 +1,1 @@
+"""Stored folds gathered into results and comparisons."""

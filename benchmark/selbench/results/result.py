@@ -1,0 +1,195 @@
+"""One experiment's folds, and the figures that sum them up."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.contracts.predictions import Predictions, pool
+from selbench.errors import UserError
+from selbench.evaluation.records import Fold, Search, Trace
+from selbench.experiments.experiment import Experiment
+from selbench.experiments.manifest import Manifest
+from selbench.registry.catalogue import catalogue
+from selbench.results.estimates import bounded, by_jackknife, over_splits
+from selbench.statistics.intervals import Estimate, wilson_interval
+from selbench.store.store import Store
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A complete experiment. `final` is the selection on all rows, which no row has tested.
+
+    `experiment` is None for a result that comes from the store alone.
+    """
+
+    manifest: Manifest
+    folds: list[Fold] = field(repr=False)
+    final: Search | None
+    store: Store = field(repr=False)
+    experiment: Experiment | None = field(default=None, repr=False)
+    textbook: bool = False
+
+    @property
+    def dataset(self) -> str:
+        return (self.experiment and self.experiment.dataset_label) or self.manifest.dataset
+
+    @property
+    def method(self) -> str | None:
+        """The label that a study gave to the method."""
+        return self.experiment.method_label if self.experiment else None
+
+    @property
+    def n_splits(self) -> int:
+        return len(self.manifest.repeats)
+
+    @property
+    def metric_names(self) -> list[str]:
+        return list(self.folds[0].metrics)
+
+    @cached_property
+    def score(self) -> Estimate:
+        """The estimate of the metric that the experiment optimised."""
+        return self.estimate(self.manifest.metric)
+
+    @property
+    def search_score(self) -> float | None:
+        """What the searches themselves scored their winners, on average."""
+        scores = [fold.search.score for fold in self.folds if fold.search.score is not None]
+        return sum(scores) / len(scores) if scores else None
+
+    @property
+    def n_features(self) -> float:
+        return sum(len(fold.search.selected) for fold in self.folds) / len(self.folds)
+
+    @property
+    def evaluations(self) -> float:
+        """How many distinct subsets a search scored, on average."""
+        return sum(fold.search.evaluations for fold in self.folds) / len(self.folds)
+
+    @property
+    def true_features(self) -> float | None:
+        """How many of the features known to matter a fold selected, on average."""
+        data = self.manifest.data
+        hits = self.masks[:, np.isin(data.features, data.relevant)]
+        return float(hits.sum(axis=1).mean()) if data.relevant else None
+
+    @property
+    def seconds(self) -> float:
+        """The time that the folds took when they were computed, on one core."""
+        return sum(fold.seconds + fold.search.seconds for fold in self.folds)
+
+    @property
+    def stops(self) -> Counter[str]:
+        """How many searches the scorer ended, by reason."""
+        return Counter(fold.search.stopped for fold in self.folds if fold.search.stopped)
+
+    @property
+    def masks(self) -> Mask:
+        """Folds x features: what each fold selected."""
+        masks = np.zeros((len(self.folds), len(self.manifest.data.features)), dtype=bool)
+        for mask, fold in zip(masks, self.folds, strict=True):
+            mask[fold.search.selected] = True
+        return masks
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """True class x predicted class, summed over the folds."""
+        return np.asarray(np.sum([fold.confusion for fold in self.folds], axis=0))
+
+    @cached_property
+    def test_ratio(self) -> float:
+        return sum(len(f.test_rows) for f in self.folds) / sum(f.n_train for f in self.folds)
+
+    @cached_property
+    def one_pass(self) -> bool:
+        """Whether the folds are too few or too small for their spread to mean anything."""
+        return self.n_splits == 1 or all(len(fold.test_rows) == 1 for fold in self.folds)
+
+    def names(self, indices: list[int]) -> list[str]:
+        return [self.manifest.data.features[j] for j in indices]
+
+    def scores(self, metric: str) -> Floats:
+        """Return runs x splits. A fold that cannot define the metric gives NaN."""
+        values = [fold.metrics.get(metric, math.nan) for fold in self.folds]
+        return np.array(values).reshape(-1, self.n_splits)
+
+    def pass_scores(self, metric: str) -> Floats:
+        """Return runs x repeats: what each single pass of the protocol would have reported."""
+        scores, repeats = self.scores(metric), np.array(self.manifest.repeats)
+        passes = [np.flatnonzero(repeats == repeat) for repeat in np.unique(repeats)]
+        if np.isfinite(scores).all():
+            return np.column_stack([scores[:, splits].mean(axis=1) for splits in passes])
+        starts = range(0, len(self.folds), self.n_splits)
+        return np.array([[self._pooled(metric, s + splits) for splits in passes] for s in starts])
+
+    def estimate(self, metric: str) -> Estimate:
+        """Return a metric's mean and 95% interval. Runs are averaged: they add no test data."""
+        scores, component = self.scores(metric).mean(axis=0), metric_component(metric)
+        trials = self._trials(component)
+        complete = bool(np.isfinite(scores).all())
+        if complete and not self.one_pass:
+            return over_splits(scores, self.test_ratio, component, trials, self.textbook)
+        mean = float(scores.mean() if complete else self.pass_scores(metric).mean())
+        if math.isnan(mean) or component is None:
+            return Estimate(mean, math.nan, math.nan)
+        if trials is not None:
+            found = bounded(component, mean, wilson_interval(mean, trials))
+        else:
+            first_run = pool(self.predictions[: self.n_splits])
+            rows = np.concatenate([fold.test_rows for fold in self.folds[: self.n_splits]])
+            found = by_jackknife(mean, component, first_run, rows)
+        return replace(found, pooled=not complete and self.n_splits > 1)
+
+    @cached_property
+    def predictions(self) -> list[Predictions]:
+        """Each fold's held-out predictions for its chosen subset."""
+        found = []
+        for key in self.manifest.folds:
+            if (whole := self.store.predictions(key)) is None:
+                raise UserError(f"a fold has gone from the store {self.store.root}; run it again")
+            labels, probabilities = whole.labels[:1], whole.probabilities[:1]
+            found.append(replace(whole, labels=labels, probabilities=probabilities))
+        return found
+
+    def traces(self) -> list[Trace]:
+        """Return each fold's search, subset by subset."""
+        return [trace for key in self.manifest.folds if (trace := self.store.trace(key))]
+
+    def _pooled(self, metric: str, folds: Ints) -> float:
+        component = metric_component(metric)
+        if component is None:
+            return math.nan
+        return float(component.score(pool([self.predictions[i] for i in folds]))[0])
+
+    def _trials(self, metric: Any) -> float | None:
+        """Count the independent rows behind a share. A row tested twice still counts once."""
+        if not hasattr(metric, "trials"):
+            return None
+        data = self.manifest.data
+        tested = min(data.rows, self.confusion.sum() / self.manifest.runs)
+        confusion = self.confusion * tested / self.confusion.sum()
+        return float(metric.trials(confusion, list(data.classes).index(data.positive)))
+
+
+def metric_component(name: str) -> Any:
+    """Return the metric of that name, or None if its plugin is not installed here."""
+    cls = catalogue().of_kind("metric").get(name)
+    return cls() if cls else None
+
+
+def load_result(
+    manifest: Manifest, store: Store, experiment: Experiment | None = None
+) -> Result | None:
+    """Return the result, or None if a fold is missing: a mean of the rest would mislead."""
+    folds = []
+    for key in manifest.folds:
+        if (fold := store.fold(key)) is None:
+            return None
+        folds.append(fold)
+    final = store.search(manifest.final) if manifest.final else None
+    return Result(manifest, folds, final, store, experiment)

@@ -1,0 +1,1 @@
+"""Finished folds on disk."""

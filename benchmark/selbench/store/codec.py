@@ -1,0 +1,98 @@
+"""Records as JSON data and back. docs/store.md gives the format."""
+
+import base64
+import dataclasses
+import math
+import sys
+from typing import Any
+
+import numpy as np
+
+from selbench.contracts.predictions import Predictions
+from selbench.evaluation.records import Fold, FrontPoint, Search, Trace
+from selbench.experiments.manifest import DataSummary, Manifest
+
+Json = dict[str, Any]
+
+
+def to_json(value: Any) -> Any:
+    """Return a record as strict JSON data, with null for a number that is not finite."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return to_json(value.tolist()) if value.dtype.kind == "f" else value.tolist()
+    return {field.name: to_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
+
+
+def search_from(data: Json) -> Search:
+    front = [
+        FrontPoint(point["selected"], _scores(point["search"]), _scores(point["held_out"]))
+        for point in data["front"]
+    ]
+    return Search(**{**data, "front": front})
+
+
+def fold_from(data: Json) -> Fold:
+    volumes = data["hypervolumes"]
+    parsed: Json = {
+        "search": search_from(data["search"]),
+        "test_rows": np.array(data["test_rows"], dtype=np.int32),
+        "metrics": _scores(data["metrics"]),
+        "hypervolumes": volumes and [math.nan if v is None else v for v in volumes],
+    }
+    return Fold(**data | parsed)
+
+
+def manifest_from(data: Json) -> Manifest:
+    return Manifest(**{**data, "data": DataSummary(**data["data"])})
+
+
+def trace_json(trace: Trace) -> Json:
+    return {
+        "masks": _packed(np.packbits(trace.masks, axis=1), "u1"),
+        "features": trace.masks.shape[1],
+        "scores": _packed(trace.scores, "<f8"),
+        "ranking": None if trace.ranking is None else _packed(trace.ranking, "<f8"),
+    }
+
+
+def trace_from(data: Json) -> Trace:
+    masks = np.unpackbits(_unpacked(data["masks"]), axis=1, count=data["features"]).view(bool)
+    ranking = data["ranking"] and _unpacked(data["ranking"])
+    return Trace(masks, _unpacked(data["scores"]), ranking)
+
+
+def predictions_json(predictions: Predictions) -> Json:
+    return {
+        "truth": _packed(predictions.truth, "<i4"),
+        "labels": _packed(predictions.labels, "<i4"),
+        "probabilities": _packed(predictions.probabilities, "<f8"),
+        "positive": predictions.positive,
+        "calibrated": predictions.calibrated,
+    }
+
+
+def predictions_from(data: Json) -> Predictions:
+    truth, labels = (_unpacked(data[name]).astype(np.int64) for name in ("truth", "labels"))
+    probabilities = _unpacked(data["probabilities"])
+    return Predictions(truth, labels, probabilities, data["positive"], data["calibrated"])
+
+
+def _scores(data: Json) -> dict[str, float]:
+    return {sys.intern(name): math.nan if v is None else v for name, v in data.items()}
+
+
+def _packed(array: Any, dtype: str) -> Json:
+    values = np.asarray(array, dtype=dtype)
+    text = base64.b64encode(values.tobytes()).decode()
+    return {"dtype": dtype, "shape": values.shape, "base64": text}
+
+
+def _unpacked(data: Json) -> Any:
+    return np.frombuffer(base64.b64decode(data["base64"]), data["dtype"]).reshape(data["shape"])

@@ -1,0 +1,46 @@
+# The components and `selbench_options` come from their dataclasses, through Hydra's config store.
+defaults:
+  - dataset: heart
+  - selector: entropy_forward
+  - classifier: random_forest
+  - search_classifier: null
+  - protocol: cv
+  - inner: cv
+  - engine: local
+  - selbench_options
+  - _self_
+  - override hydra/sweeper: selbench
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+hydra:
+  # Results live in the store, so Hydra needs no folder of its own for a job.
+  run:
+    dir: .
+  sweep:
+    dir: ${store}/launcher
+    subdir: .
+  output_subdir: null
+  job:
+    chdir: false
+  help:
+    template: |
+      selbench: leak-free benchmarks of feature selection and classification on tables
+
+        selbench [KEY=VALUE ...]              one experiment
+        selbench -m KEY=A,B ...               a sweep, with one table at the end
+        selbench study FILE [out=DIR]         named methods x data sets
+        selbench reproduce [PAPER] [out=DIR]  a paper's tables, recomputed
+        selbench audit claim=0.93 ...         where a published figure stands
+        selbench describe dataset=...         how a data set was read
+        selbench report [KEY=VALUE ...]       tables from the store
+        selbench splits out=FILE ...          the folds as CSV, for other programs
+        selbench plugins list [KIND or NAME]  every component, with its options explained
+        selbench plugins new NAME kind=KIND   a plugin package to start from
+        selbench plugins check NAME           test a plugin
+
+      == Choices (group=name) ==
+      $APP_CONFIG_GROUPS
+      == Options (key=value) ==
+      $CONFIG
+      Hydra's own flags: selbench --hydra-help

@@ -1,0 +1,1 @@
+"""Classifiers. A module that starts with _ holds kernels or shared parts."""

@@ -1,0 +1,24 @@
+"""scikit-learn's random forest, with the options of `random_forest`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from selbench_plugins.classifiers.random_forest import ForestOptions
+
+
+@dataclass(frozen=True)
+class SklearnForest(ForestOptions):
+    """scikit-learn's random forest."""
+
+    def build(self, seed: int) -> Any:
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(
+            self.trees,
+            max_features=None if self.max_features == "all" else self.max_features,
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_leaf,
+            bootstrap=self.bootstrap,
+            class_weight=self.class_weight,
+            random_state=seed,
+        )

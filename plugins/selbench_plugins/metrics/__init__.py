@@ -1,0 +1,1 @@
+"""Metrics, each for a batch of masks at once."""

@@ -1,0 +1,78 @@
+"""Metrics of the probabilities. With over two classes, areas are means of one against the rest."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from selbench import Floats, Ints, Mask, Predictions
+
+_Area = Callable[[Mask, Ints, Ints], Floats]
+
+
+@dataclass(frozen=True)
+class RocAuc:
+    """The area under the ROC curve."""
+
+    always = needs_probabilities = True
+
+    def score(self, predictions: Predictions) -> Floats:
+        return _mean_area(predictions, _roc_area)
+
+
+@dataclass(frozen=True)
+class PrAuc:
+    """The area under the precision-recall curve, as average precision."""
+
+    always = needs_probabilities = True
+
+    def score(self, predictions: Predictions) -> Floats:
+        return _mean_area(predictions, _average_precision)
+
+
+@dataclass(frozen=True)
+class LogLoss:
+    """The mean negative log probability of the true class. Lower is better."""
+
+    always = needs_probabilities = per_row = True
+    higher_is_better = False
+    bounds = (0.0, math.inf)
+
+    def score(self, predictions: Predictions) -> Floats:
+        given = predictions.probabilities[:, np.arange(len(predictions.truth)), predictions.truth]
+        tiny = np.finfo(float).eps
+        loss = -np.log(np.clip(given, tiny, 1 - tiny)).mean(axis=1)
+        return np.asarray(loss if predictions.calibrated else loss * np.nan)
+
+
+def _mean_area(predictions: Predictions, area: _Area) -> Floats:
+    if len(predictions.present) < 2:
+        return np.full(len(predictions.labels), np.nan)
+    areas = []
+    for c in predictions.judged:
+        scores = predictions.probabilities[:, :, c]
+        order = np.argsort(-scores, axis=1)
+        areas.append(area(predictions.truth[order] == c, *_tie_spans(np.sort(-scores, axis=1))))
+    return np.asarray(np.mean(areas, axis=0))
+
+
+def _tie_spans(ordered: Floats) -> tuple[Ints, Ints]:
+    """Return, for each place in sorted rows, the first and the last place with the same value."""
+    n = ordered.shape[1]
+    change = np.ones((len(ordered), n + 1), dtype=bool)
+    change[:, 1:-1] = ordered[:, 1:] != ordered[:, :-1]
+    first = np.maximum.accumulate(np.where(change[:, :-1], np.arange(n), 0), axis=1)
+    last = np.minimum.accumulate(np.where(change[:, 1:], np.arange(n), n)[:, ::-1], axis=1)
+    return first, last[:, ::-1]
+
+
+def _roc_area(hits: Mask, first: Ints, last: Ints) -> Floats:
+    positives, n = int(hits[0].sum()), hits.shape[1]
+    outranked = (hits * (first + last) / 2).sum(axis=1) - positives * (positives - 1) / 2
+    return np.asarray(1 - outranked / (positives * (n - positives)))
+
+
+def _average_precision(hits: Mask, first: Ints, last: Ints) -> Floats:
+    precision = np.take_along_axis(hits.cumsum(axis=1), last, axis=1) / (last + 1)
+    return np.asarray((hits * precision).sum(axis=1) / hits[0].sum())

@@ -1,0 +1,1 @@
+"""Ways to split rows: for testing, and within the training rows."""

@@ -1,0 +1,39 @@
+"""Stratified k-fold cross-validation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from selbench import Context, Dataset, Rng, Split, Unfit, option
+from selbench_plugins.protocols._outer import Outer
+from selbench_plugins.protocols._partition import n_units, stratified_parts, units_text
+
+
+@dataclass(frozen=True)
+class InnerCv:
+    """Stratified cross-validation within the training rows."""
+
+    folds: int = option(5, "number of folds", at_least=2)
+    repeats: int = option(1, "times to repeat, shuffled anew", at_least=1, at_most=10_000)
+
+    def splits(self, rows: Dataset, rng: Rng) -> Iterator[Split]:
+        folds = min(self.folds, n_units(rows))
+        for repeat in range(self.repeats):
+            parts = stratified_parts(rows, np.full(folds, 1 / folds), rng)
+            for fold in range(folds):
+                yield Split(np.flatnonzero(parts != fold), np.flatnonzero(parts == fold), repeat)
+
+
+@dataclass(frozen=True)
+class Cv(Outer, InnerCv):
+    """Stratified k-fold cross-validation."""
+
+    folds: int = option(10, "number of folds", at_least=2)
+
+    def check(self, context: Context) -> None:
+        if self.folds > n_units(context.dataset):
+            raise Unfit(
+                f"protocol.folds is {self.folds}, but {units_text(context.dataset)}; lower it, or "
+                "use protocol=loo"
+            )

@@ -1,0 +1,29 @@
+"""Testing on the rows that trained."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from selbench import Dataset, Rng, Split
+from selbench_plugins.protocols._outer import Outer
+
+
+@dataclass(frozen=True)
+class InnerResubstitution:
+    """Score a subset on the rows that it was fitted to."""
+
+    def splits(self, rows: Dataset, rng: Rng) -> Iterator[Split]:
+        yield Split(np.arange(rows.n_rows), np.arange(rows.n_rows))
+
+
+@dataclass(frozen=True)
+class OutOfBag(InnerResubstitution):
+    """Score a subset by a forest's out-of-bag predictions: one fit instead of five."""
+
+    out_of_bag = True
+
+
+@dataclass(frozen=True)
+class Resubstitution(Outer, InnerResubstitution):
+    """Train and test on all rows. Optimistic: for reproducing papers."""

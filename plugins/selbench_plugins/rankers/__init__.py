@@ -1,0 +1,1 @@
+"""Feature rankers, for top_k and the entropy selectors."""
