@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from selbench.compiling import first_use, kernel, kernel_step
 from selbench.contracts.arrays import Floats, Ints, Mask, Rng
 from selbench.contracts.components import BatchPredictor, Context, Ranker, Scorer
-from selbench.contracts.dataset import Dataset
+from selbench.contracts.dataset import MOST_CELLS, Dataset
 from selbench.contracts.options import REQUIRED, Column, option
 from selbench.contracts.predictions import Predictions
 from selbench.contracts.report import Cell, Chart, Heading, Paragraph, Report, Table, printable
 from selbench.contracts.selection import Limits, SearchOver, Selection
 from selbench.contracts.splits import PreparedSplit, SelectOn, Split
-from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError
+from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError, listing, suggest
 from selbench.evaluation.prepare import prepare, training_rows
 from selbench.registry.hooks import Components, hookimpl
 
@@ -38,6 +38,7 @@ _LAZY = {
 }
 
 __all__ = [
+    "MOST_CELLS",
     "REQUIRED",
     "BatchPredictor",
     "Cell",
@@ -74,6 +75,7 @@ __all__ = [
     "hookimpl",
     "kernel",
     "kernel_step",
+    "listing",
     "option",
     "picture",
     "prepare",
@@ -83,6 +85,7 @@ __all__ = [
     "reproduce",
     "run",
     "save",
+    "suggest",
     "sweep",
     "training_rows",
 ]

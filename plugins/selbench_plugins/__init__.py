@@ -6,18 +6,47 @@ from pathlib import Path
 import selbench_conf
 import selbench_data
 from selbench import Components, hookimpl
-from selbench_plugins.classifiers import kmeans, random_forest, sklearn_forest
-from selbench_plugins.datasets import pima, shipped
+from selbench_plugins.classifiers import (
+    kmeans,
+    knn,
+    logistic,
+    naive_bayes,
+    random_forest,
+    sklearn_forest,
+    svm,
+    tree,
+)
+from selbench_plugins.classifiers.sklearn import SklearnClassifier
+from selbench_plugins.datasets import pima, shipped, synthetic
 from selbench_plugins.formats import json, table
 from selbench_plugins.metrics import counts, probabilities
-from selbench_plugins.protocols import cv, resubstitution, split
-from selbench_plugins.rankers import information_gain
-from selbench_plugins.selectors import entropy, fixed, ga, none, nsga2
+from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split
+from selbench_plugins.rankers import (
+    anova,
+    forest_importance,
+    information_gain,
+    mrmr,
+    mutual_information,
+    relieff,
+)
+from selbench_plugins.selectors import (
+    entropy,
+    exhaustive,
+    fixed,
+    ga,
+    none,
+    nsga2,
+    random,
+    rfe,
+    sequential,
+    top_k,
+)
+from selbench_plugins.selectors.sklearn import SklearnSelector
 
 
 @hookimpl
 def selbench_datasets() -> Components:
-    return shipped.shipped() | {"pima": pima.Pima}
+    return shipped.shipped() | {"pima": pima.Pima, "synthetic": synthetic.Synthetic}
 
 
 @hookimpl
@@ -25,7 +54,13 @@ def selbench_classifiers() -> Components:
     return {
         "random_forest": random_forest.RandomForest,
         "kmeans": kmeans.KMeans,
+        "knn": knn.Knn,
+        "naive_bayes": naive_bayes.NaiveBayes,
+        "logistic": logistic.Logistic,
+        "svm": svm.Svm,
+        "tree": tree.Tree,
         "sklearn_forest": sklearn_forest.SklearnForest,
+        "sklearn": SklearnClassifier,
     }
 
 
@@ -40,6 +75,12 @@ def selbench_selectors() -> Components:
         "nsga3": nsga2.Nsga3,
         "none": none.AllFeatures,
         "fixed": fixed.Fixed,
+        "exhaustive": exhaustive.Exhaustive,
+        "random": random.RandomSearch,
+        "sequential": sequential.Sequential,
+        "rfe": rfe.Rfe,
+        "top_k": top_k.TopK,
+        "sklearn": SklearnSelector,
     }
 
 
@@ -48,6 +89,11 @@ def selbench_rankers() -> Components:
     return {
         "information_gain": information_gain.InformationGain,
         "gain_ratio": information_gain.GainRatio,
+        "anova": anova.Anova,
+        "mutual_information": mutual_information.MutualInformation,
+        "mrmr": mrmr.Mrmr,
+        "relieff": relieff.ReliefF,
+        "forest_importance": forest_importance.ForestImportance,
     }
 
 
@@ -56,6 +102,9 @@ def selbench_protocols() -> Components:
     return {
         "cv": cv.Cv,
         "split": split.PercentageSplit,
+        "loo": loo.LeaveOneOut,
+        "bootstrap": bootstrap.Bootstrap,
+        "given": given.Given,
         "resubstitution": resubstitution.Resubstitution,
     }
 

@@ -41,9 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(f"selbench: {error}")
         return 1
     except KeyboardInterrupt:
-        say(
-            "selbench: interrupted. The same command goes on from the finished folds."
-        )
+        say("selbench: interrupted. The same command goes on from the finished folds.")
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stdout.fileno())

@@ -57,6 +57,9 @@ class Scorer(Protocol):
     def __call__(self, masks: Mask) -> Floats:
         """Return each mask's fitness: higher is better, and -inf is outside the limits."""
 
+    def on_the_way(self, masks: Mask) -> Floats:
+        """As calling the scorer, for a walk that must pass through sizes outside the limits."""
+
     def objectives(self, masks: Mask) -> Floats:
         """Return masks x the selector's objectives, as losses: 0 is the best there can be."""
 
@@ -69,6 +72,10 @@ class Scorer(Protocol):
     @property
     def scored(self) -> Mask:
         """Every mask scored so far, in order."""
+
+    @property
+    def n_scored(self) -> int:
+        """How many distinct subsets have been scored."""
 
     @property
     def best(self) -> Mask:

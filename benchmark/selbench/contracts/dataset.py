@@ -13,6 +13,7 @@ from selbench.contracts.arrays import Floats, Ints, Mask
 from selbench.contracts.options import Column
 from selbench.errors import Unfit, UserError, suggest
 
+MOST_CELLS = 200_000_000
 _LOPSIDED = 0.8
 _NEGATIVE_POSITIVE = {
     ("0", "1"),

@@ -59,3 +59,7 @@ class PreparedSplit:
     train_rows: Ints
     seed: int
     out_of_bag: bool = False
+
+    def by_feature(self, merits: Floats) -> Floats:
+        """Turn one merit a column into one a feature: the best of its columns."""
+        return np.maximum.reduceat(merits, np.flatnonzero(np.diff(self.owner, prepend=-1)))

@@ -74,7 +74,7 @@ class InnerScorer:
         self._main = self._names.index(goal.metric)
         self._width = len(goal.limits.keep)
         self._memo: dict[bytes, _Score] = {}
-        self._best, self._best_rank = b"", (-math.inf, -math.inf)
+        self._best, self._best_rank = b"", (False, -math.inf, -math.inf)
         self._front = np.empty((0, len(goal.objectives)))
         self._since_gain = self._idle_calls = self._idle_masks = 0
         self._deadline = time.monotonic() + (goal.seconds or math.inf)
@@ -84,12 +84,13 @@ class InnerScorer:
         return self._make_predictors()
 
     def __call__(self, masks: Mask) -> Floats:
-        scores = self._scores(masks)
-        fitness = np.array([-np.inf if score is None else score.fitness for score in scores])
-        return fitness if np.ndim(masks) == 2 else fitness[0]
+        return _fitness(self._scores(masks, self.limits), masks)
+
+    def on_the_way(self, masks: Mask) -> Floats:
+        return _fitness(self._scores(masks, Limits(1, self._width, self.limits.keep)), masks)
 
     def objectives(self, masks: Mask) -> Floats:
-        scores = self._scores(masks)
+        scores = self._scores(masks, self.limits)
         unknown = np.full(len(self._names), np.nan)
         values = np.array([unknown if score is None else score.values for score in scores])
         losses = self._losses(self._batch(masks), values)
@@ -112,6 +113,10 @@ class InnerScorer:
         return self._unpack(list(self._memo))
 
     @property
+    def n_scored(self) -> int:
+        return len(self._memo)
+
+    @property
     def trace(self) -> Floats:
         """The metric of each subset in `scored`."""
         return np.array([score.values[self._main] for score in self._memo.values()])
@@ -120,10 +125,12 @@ class InnerScorer:
     def best(self) -> Mask:
         if not self._memo:
             raise ValueError("the search ended before it scored any subset within the limits")
-        return np.array(self._unpack([self._best])[0])
+        mask = np.array(self._unpack([self._best])[0])
+        # A walk may be stopped before it comes within the limits.
+        return mask if self._best_rank[0] else self.limits.best(mask * 1.0, int(mask.sum()))
 
     def _score_of(self, mask: Mask) -> _Score:
-        (score,) = self._scores(mask)
+        (score,) = self._scores(mask, self.limits)
         if score is None:
             raise ValueError("that mask is outside the limits, so it has no scores")
         return score
@@ -138,10 +145,10 @@ class InnerScorer:
             )
         return batch.astype(bool, copy=False)
 
-    def _scores(self, masks: Mask) -> list[_Score | None]:
+    def _scores(self, masks: Mask, limits: Limits) -> list[_Score | None]:
         batch = self._batch(masks)
         keys = _keys(batch)
-        allowed = self.limits.allow(batch)
+        allowed = limits.allow(batch).tolist()
         new = {key: i for i, key in enumerate(keys) if allowed[i] and key not in self._memo}
         self._watch_for_stall(bool(new), len(keys))
         waiting = list(new.values())
@@ -149,7 +156,7 @@ class InnerScorer:
             room = self._room()
             chunk, waiting = waiting[:room], waiting[room:]
             self._evaluate(batch[chunk], [keys[i] for i in chunk])
-        return [self._memo.get(key) for key in keys]
+        return [self._memo[key] if ok else None for key, ok in zip(keys, allowed, strict=True)]
 
     def _watch_for_stall(self, progress: bool, count: int) -> None:
         self._idle_calls = 0 if progress else self._idle_calls + 1
@@ -189,11 +196,11 @@ class InnerScorer:
         weight = self._goal.size_weight
         fitness = (1 - weight) * sign * values[:, self._main] + weight * (1 - sizes / self._width)
         fitness = np.where(np.isnan(fitness), -np.inf, fitness.round(_DECIMALS))
-        for i, (key, fit, size) in enumerate(zip(keys, fitness.tolist(), sizes, strict=True)):
-            self._memo[key] = _Score(fit, values[i], folds[i])
-            gain = (fit, -size) > self._best_rank
-            if gain:
-                self._best, self._best_rank = key, (fit, -size)
+        ranks = zip(self.limits.allow(masks).tolist(), fitness.tolist(), (-sizes).tolist(), strict=True)
+        for i, (key, rank) in enumerate(zip(keys, ranks, strict=True)):
+            self._memo[key] = _Score(rank[1], values[i], folds[i])
+            if gain := rank > self._best_rank:
+                self._best, self._best_rank = key, rank
             if self._goal.patience is not None:
                 gain = self._extends_front(masks[i], values[i]) if self._goal.objectives else gain
                 self._since_gain = 0 if gain else self._since_gain + 1
@@ -229,6 +236,11 @@ def _measure(metric: Metric, parts: Sequence[Predictions]) -> tuple[Floats, Floa
     if np.isnan(means).any():
         means = np.where(np.isnan(means), metric.score(pool(parts)), means)
     return means, folds
+
+
+def _fitness(scores: list[_Score | None], masks: Mask) -> Floats:
+    fitness = np.array([-np.inf if score is None else score.fitness for score in scores])
+    return fitness if np.ndim(masks) == 2 else fitness[0]
 
 
 def _keys(masks: Mask) -> list[bytes]:

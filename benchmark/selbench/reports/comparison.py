@@ -18,6 +18,10 @@ from selbench.statistics.ranks import mean_ranks
 from selbench.statistics.stability import stability
 
 
+def _size(result: Result) -> str:
+    return "!" * result.cut_short + f"{result.n_features:.1f}"
+
+
 def _optimism(result: Result) -> Cell:
     metric, own = result.manifest.metric, result.search_score
     return (
@@ -41,9 +45,12 @@ def _hypervolume(side: int) -> Callable[[Result], Cell]:
 # What `show=` may name besides metrics, with each column's heading.
 MEASURES: dict[str, tuple[str, Callable[[Result], Cell]]] = {
     "interval": ("95% CI", lambda r: cells.interval_cell(r.manifest.metric, r.score)),
-    "features": ("size", lambda r: number_cell(r.n_features, 1)),
+    "features": ("size", lambda r: Cell(_size(r), r.n_features)),
     "optimism": ("optim.", _optimism),
-    "stability": ("stab.", lambda r: number_cell(s.value if (s := stability(r.masks)) else None, 2)),
+    "stability": (
+        "stab.",
+        lambda r: number_cell(s.value if (s := stability(r.masks)) else None, 2),
+    ),
     "found": ("true", _true_features),
     "time": ("time", lambda r: Cell(cells.duration(r.seconds), r.seconds)),
     "search": ("search", lambda r: score_cell(r.manifest.metric, r.search_score)),
@@ -155,7 +162,7 @@ def _crossed_cell(comparison: Comparison, result: Result) -> Cell:
     values = result.pass_scores(metric).mean(axis=1) if by_run else result.scores(metric)[0]
     spread = len(values) > 1 and np.isfinite(values).all() and (by_run or not result.one_pass)
     sd = f" ± {score_text(metric, float(values.std(ddof=1)))}" if spread else ""
-    text = f"{score_text(metric, result.score.mean)}{sd} ({result.n_features:.1f})"
+    text = f"{score_text(metric, result.score.mean)}{sd} ({_size(result)})"
     return _with_mark(comparison, result, text)
 
 
@@ -177,6 +184,8 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     if any(result.manifest.optimistic for result in results):
         yield cells.OPTIMISTIC
     yield from _test_notes(comparison)
+    if any(result.cut_short for result in results):
+        yield "! The budget cut some of its searches short."
     sets = {r.dataset: r for r in results}
     by_metric = grouped(sets.values(), lambda result: result.manifest.metric)
     for alike in list(by_metric.values())[1:]:

@@ -68,7 +68,7 @@ def beside_published(comparison: Comparison, literature: Literature) -> Table | 
             continue
         name = Cell(first.dataset)
         if ours := next((result for result in results if result in comparison.best), None):
-            score = score_cell(ours.manifest.metric, ours.score.mean, bold=True)
+            score = score_cell(ours.manifest.metric, ours.score.mean)
             label = Cell(f"our best: {comparison.name(ours, keys)}")
             rows.append([name, label, score, Cell(ours.manifest.protocol)])
         picks = {"highest": figures[0], "median": figures[len(figures) // 2]}

@@ -15,6 +15,7 @@ from selbench.results.result import Result
 from selbench.statistics.stability import stability
 
 _SHOWN = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "f1", "mcc", "roc_auc")
+_CUT_SHORT = {"budget": "cut short by the budget", "seconds": "cut short by budget_seconds"}
 _MOST_ROWS = 20
 _MOST_CLASSES = 10
 
@@ -47,13 +48,6 @@ def interval_note(result: Result) -> str:
 
 def search_notes(result: Result) -> Iterator[str]:
     """Yield what a reader must know about how the folds went."""
-    for reason, count in result.stops.items():
-        cause = {
-            "budget": "were cut short by budget",
-            "seconds": "were cut short by budget_seconds",
-        }
-        ended = cause.get(reason, f"stopped early ({reason})")
-        yield f"{count} of {counted(len(result.folds), 'search', 'searches')} {ended}."
     said = dict.fromkeys(line for fold in result.folds for line in fold.search.warnings)
     yield from list(said)[:3]
     if result.manifest.balanced:
@@ -95,6 +89,9 @@ def _scores(result: Result) -> Table:
     if result.search_score is not None:
         used = result.evaluations
         notes.append(f"A search scored {used:,.0f} subsets on average. Its own score is no test.")
+    for reason, count in result.stops.items():
+        ended = _CUT_SHORT.get(reason, f"stopped early ({reason})")
+        notes.append(f"{count} of {counted(len(result.folds), 'search', 'searches')} {ended}.")
     title = "optimistic" if manifest.optimistic else "held out"
     columns = ["metric", title, "95% interval", "search's own", "majority class"]
     return Table("Scores", columns, rows, [*notes, *search_notes(result)])

@@ -85,7 +85,7 @@ def _summary(result: Result) -> dict[str, Any]:
         "n_features": result.n_features,
         "evaluations": result.evaluations,
         "true_features": result.true_features,
-        "cut_short": any(reason in result.stops for reason in ("budget", "seconds")),
+        "cut_short": result.cut_short,
         "seconds": result.seconds,
     }
 

@@ -89,6 +89,11 @@ class Result:
         return Counter(fold.search.stopped for fold in self.folds if fold.search.stopped)
 
     @property
+    def cut_short(self) -> bool:
+        """Whether a budget ended any search before it was done."""
+        return any(reason in self.stops for reason in ("budget", "seconds"))
+
+    @property
     def masks(self) -> Mask:
         """Folds x features: what each fold selected."""
         masks = np.zeros((len(self.folds), len(self.manifest.data.features)), dtype=bool)

@@ -20,7 +20,9 @@ class Clusters:
 
     def probabilities(self, by_column: Floats) -> Floats:
         nearest = np.empty((len(self.masks), by_column.shape[1]), dtype=np.int64)
-        masks, centres = (np.require(a, requirements=["C", "W"]) for a in (self.masks, self.centres))
+        masks, centres = (
+            np.require(a, requirements=["C", "W"]) for a in (self.masks, self.centres)
+        )
         nearest_centres(by_column, masks, centres, self.cityblock, nearest)
         return self.shares[np.arange(len(nearest))[:, None], nearest]
 

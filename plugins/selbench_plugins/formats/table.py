@@ -33,22 +33,21 @@ class TerminalTable:
                 console.print(Text(printable(block.text)), end="\n\n")
             elif isinstance(block, Table):
                 console.print(Text(printable(block.title), "bold"))
-                for grid, needed in _grids(block, width, terminal):
+                plain = [[printable(cell.text) for cell in row] for row in block.rows]
+                texts = plain if console.color_system else _with_best_marked(block, plain)
+                for grid, needed in _grids(block, texts, width):
                     console.width = max(width, needed)
                     console.print(grid)
                     console.width = width
-                for note in block.notes:
+                for note in ["[ ] marks the best."] * (texts != plain) + list(block.notes):
                     console.print(Text(printable(note), "dim"))
                 console.print()
         lines = page.getvalue().replace(_FILLER, " ").rstrip().split("\n")
         return "".join(line.rstrip() + "\n" for line in lines)
 
 
-def _grids(table: Table, width: int, terminal: bool) -> Iterator[tuple[Any, int]]:
+def _grids(table: Table, texts: list[list[str]], width: int) -> Iterator[tuple[Any, int]]:
     """Yield the table in as few parts as fit, each with the key columns, and each one's width."""
-    texts = [[printable(cell.text) for cell in row] for row in table.rows]
-    if not terminal:
-        texts = _with_best_marked(table, texts)
     least, most = zip(*(_widths(table, texts, j) for j in range(len(table.columns))), strict=True)
     keys, parts = list(range(table.keys)), [[]]  # type: ignore[var-annotated]
     for j in range(table.keys, len(table.columns)):
@@ -67,14 +66,14 @@ def _grids(table: Table, width: int, terminal: bool) -> Iterator[tuple[Any, int]
 
 
 def _with_best_marked(table: Table, texts: list[list[str]]) -> list[list[str]]:
-    """Without bold type, put > before a bold number, unless its whole row is stressed."""
-    return [
-        [
-            f">{text}" if cell.bold and cell.value is not None and not row[0].bold else text
-            for cell, text in zip(row, line, strict=True)
-        ]
-        for row, line in zip(table.rows, texts, strict=True)
-    ]
+    """Without bold type, put a bold number in brackets, unless its whole row is stressed."""
+    marked = [list(line) for line in texts]
+    for j in range(len(table.columns)):
+        best = [row[j].bold and row[j].value is not None and not row[0].bold for row in table.rows]
+        for line, is_best in zip(marked, best, strict=True) if any(best) else ():
+            number, space, rest = line[j].partition(" ")
+            line[j] = (f"[{number}]" if is_best else f"{number} ") + space + rest
+    return marked
 
 
 def _widths(table: Table, texts: list[list[str]], j: int) -> tuple[int, int]:

@@ -13,6 +13,7 @@ KERNEL = ("selbench_plugins.rankers._information",)
 class InformationGain:
     """Information gain in bits, after MDL discretisation."""
 
+    quick = True
     imports = KERNEL
 
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
@@ -25,6 +26,7 @@ class InformationGain:
 class GainRatio:
     """Information gain over the feature's own entropy."""
 
+    quick = True
     imports = KERNEL
 
     def rank(self, rows: Dataset, rng: Rng) -> Floats:

@@ -1,0 +1,119 @@
+"""Estimators from other libraries, named in a config or handed over as objects."""
+
+import copy
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any, ClassVar
+
+from selbench import REQUIRED, Context, UserError, option, suggest
+
+_DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
+
+
+@dataclass(frozen=True)
+class Outside:
+    estimator: Any = option(
+        REQUIRED, "a class such as sklearn.svm.SVC, or a list of them for a pipeline"
+    )
+    params: dict[str, Any] = option(
+        {}, "its parameters; step__name reaches inside, and a dotted name is imported"
+    )
+    scale: bool = option(False, "standardise the features first")
+
+    runs_code = True
+    group: ClassVar[str]
+
+    @property
+    def imports(self) -> tuple[str, ...]:
+        return tuple(name.rpartition(".")[0] for name in _names([self.estimator, self.params]))
+
+    def check(self, context: Context) -> None:
+        self.fresh(0)
+
+    def fresh(self, seed: int) -> Any:
+        """Return an unfitted copy, with `seed` wherever its user left the seed open."""
+        estimator = copy.deepcopy(self._template)
+        for part, name in self._open_seeds:
+            setattr(estimator.get_params()[part] if part else estimator, name, seed)
+        return estimator
+
+    @cached_property
+    def _open_seeds(self) -> list[tuple[str, str]]:
+        params = self._template.get_params() if hasattr(self._template, "get_params") else {}
+        places = (key.rpartition("__") for key, value in params.items() if value is None)
+        return [(part, name) for part, _, name in places if name == "random_state"]
+
+    @cached_property
+    def _template(self) -> Any:
+        params = {name: self._resolved(value) for name, value in self.params.items()}
+        if not isinstance(self.estimator, str):
+            return self._with(self._resolved(self.estimator, pipeline=True), params)
+        cls = self._imported(self.estimator)
+        if not isinstance(cls, type):
+            raise UserError(f"{self.group}.estimator must be a class, got {self.estimator}")
+        accepted = inspect.signature(cls).parameters
+        own = {name: params.pop(name) for name in list(params) if name in accepted}
+        return self._with(self._made(cls, own), params)
+
+    def _with(self, estimator: Any, params: Mapping[str, Any]) -> Any:
+        from sklearn.base import clone
+
+        if not hasattr(estimator, "get_params"):
+            raise UserError(f"{self.group}.estimator must be a scikit-learn estimator")
+        known = estimator.get_params()
+        # LightGBM and XGBoost take parameters that they do not list.
+        kinds = (p.kind for p in inspect.signature(type(estimator)).parameters.values())
+        for name in () if inspect.Parameter.VAR_KEYWORD in kinds else params:
+            if name not in known:
+                raise UserError(
+                    f'{self.group}.params has no "{name}" for {type(estimator).__name__}; '
+                    f"{suggest(name, known)}"
+                )
+        estimator = clone(estimator).set_params(**params)
+        try:
+            if hasattr(estimator, "_parameter_constraints"):
+                estimator._validate_params()
+        except ValueError as error:
+            raise UserError(f"{self.group}.params: {error}") from None
+        return estimator
+
+    def _resolved(self, value: Any, pipeline: bool = False) -> Any:
+        from sklearn.pipeline import make_pipeline
+
+        if _is_name(value):
+            found = self._imported(value)
+            return self._made(found, {}) if isinstance(found, type) else found
+        if isinstance(value, list | tuple) and value and (pipeline or all(map(_is_name, value))):
+            return make_pipeline(*map(self._resolved, value))
+        return value
+
+    def _made(self, cls: type, params: Mapping[str, Any]) -> Any:
+        try:
+            return cls(**params)
+        except TypeError as error:
+            raise UserError(f"{error}; give it as {self.group}.params.NAME=VALUE") from None
+
+    def _imported(self, name: str) -> Any:
+        try:
+            return resolve_name(name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise UserError(
+                f"cannot import {name} for {self.group}=sklearn ({error}); check the name, and "
+                "that its package is installed"
+            ) from None
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and _DOTTED.fullmatch(value) is not None
+
+
+def _names(value: Any) -> Iterator[str]:
+    if _is_name(value):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _names(item)

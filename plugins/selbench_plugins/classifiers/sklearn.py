@@ -1,0 +1,24 @@
+"""Any scikit-learn classifier."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from selbench import Context, UserError
+from selbench_plugins._outside import Outside
+
+
+@dataclass(frozen=True)
+class SklearnClassifier(Outside):
+    """Any classifier with scikit-learn's interface, pipelines and GridSearchCV included."""
+
+    group = "classifier"
+
+    def check(self, context: Context) -> None:
+        from sklearn.base import is_classifier
+
+        estimator = self.fresh(0)
+        if hasattr(estimator, "__sklearn_tags__") and not is_classifier(estimator):
+            raise UserError(f"classifier.estimator must be a classifier, got {self.estimator}")
+
+    def build(self, seed: int) -> Any:
+        return self.fresh(seed)

@@ -1,0 +1,24 @@
+"""A support vector machine."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from selbench import option
+
+
+@dataclass(frozen=True)
+class Svm:
+    """scikit-learn's support vector machine. It gives margins, so it has no log loss."""
+
+    kernel: Literal["rbf", "linear", "poly", "sigmoid"] = option("rbf", "the kernel")
+    C: float = option(1.0, "inverse strength of the penalty", above=0)
+    gamma: Literal["scale", "auto"] | float = option("scale", "the kernel's coefficient", above=0)
+    class_weight: Literal["balanced"] | None = option(None, "balanced weighs the classes equally")
+    scale: bool = option(True, "standardise the features first")
+
+    quick = True
+
+    def build(self, seed: int) -> Any:
+        from sklearn.svm import SVC
+
+        return SVC(kernel=self.kernel, C=self.C, gamma=self.gamma, class_weight=self.class_weight)

@@ -1,0 +1,27 @@
+"""A random forest's importances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from selbench import Dataset, Floats, Rng, prepare
+from selbench_plugins.classifiers.random_forest import RandomForest
+
+_TREES = 500
+
+
+@dataclass(frozen=True)
+class ForestImportance:
+    """Each feature's share of the decrease in impurity, over 500 trees."""
+
+    quick = True
+    imports = RandomForest.imports
+
+    def rank(self, rows: Dataset, rng: Rng) -> Floats:
+        from selbench_plugins.classifiers._forest import Growth, RankedRows, importances
+
+        split = prepare(rows)
+        growth = Growth(_TREES, "sqrt", None, 1, True, int(rng.integers(2**31)))
+        ranked = RankedRows(split.train, split.y, np.ones(rows.n_classes))
+        found = importances(ranked.grow(np.arange(len(split.owner)), growth))
+        return np.asarray(np.bincount(split.owner, found), dtype=float)
