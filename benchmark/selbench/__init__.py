@@ -6,6 +6,7 @@ Everything that a plugin or a script needs is exported here.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from selbench import tables
 from selbench.compiling import first_use, kernel, kernel_step
 from selbench.contracts.arrays import Floats, Ints, Mask, Rng
 from selbench.contracts.components import BatchPredictor, Context, Ranker, Scorer
@@ -18,8 +19,12 @@ from selbench.contracts.splits import PreparedSplit, SelectOn, Split
 from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError, listing, suggest
 from selbench.evaluation.prepare import prepare, training_rows
 from selbench.registry.hooks import Components, hookimpl
+from selbench.tables.cells import Cells
+from selbench.tables.frames import dataset_of
+from selbench.tables.options import ReadOptions, TableOptions
 
 if TYPE_CHECKING:
+    from selbench.commands.describing import describe
     from selbench.commands.reporting import render, report, save
     from selbench.commands.reproducing import reproduce
     from selbench.commands.running import dry_run, run, sweep
@@ -29,6 +34,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that a plugin or a worker does not pay for them.
 _LAZY = {
+    "commands.describing": ("describe",),
     "commands.reporting": ("render", "report", "save"),
     "commands.reproducing": ("reproduce",),
     "commands.running": ("dry_run", "run", "sweep"),
@@ -42,6 +48,7 @@ __all__ = [
     "REQUIRED",
     "BatchPredictor",
     "Cell",
+    "Cells",
     "Chart",
     "Column",
     "Components",
@@ -58,6 +65,7 @@ __all__ = [
     "Predictions",
     "PreparedSplit",
     "Ranker",
+    "ReadOptions",
     "Report",
     "Result",
     "Rng",
@@ -67,9 +75,12 @@ __all__ = [
     "Selection",
     "Split",
     "Table",
+    "TableOptions",
     "Unavailable",
     "Unfit",
     "UserError",
+    "dataset_of",
+    "describe",
     "dry_run",
     "first_use",
     "hookimpl",
@@ -87,6 +98,7 @@ __all__ = [
     "save",
     "suggest",
     "sweep",
+    "tables",
     "training_rows",
 ]
 

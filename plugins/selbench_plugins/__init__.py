@@ -17,7 +17,7 @@ from selbench_plugins.classifiers import (
     tree,
 )
 from selbench_plugins.classifiers.sklearn import SklearnClassifier
-from selbench_plugins.datasets import pima, shipped, synthetic
+from selbench_plugins.datasets import file, openml, pima, shipped, synthetic
 from selbench_plugins.formats import json, table
 from selbench_plugins.metrics import counts, probabilities
 from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split
@@ -29,6 +29,7 @@ from selbench_plugins.rankers import (
     mutual_information,
     relieff,
 )
+from selbench_plugins.readers import arff, libsvm, matlab, parquet, text, workbook
 from selbench_plugins.selectors import (
     entropy,
     exhaustive,
@@ -46,7 +47,24 @@ from selbench_plugins.selectors.sklearn import SklearnSelector
 
 @hookimpl
 def selbench_datasets() -> Components:
-    return shipped.shipped() | {"pima": pima.Pima, "synthetic": synthetic.Synthetic}
+    return shipped.shipped() | {
+        "pima": pima.Pima,
+        "synthetic": synthetic.Synthetic,
+        "openml": openml.OpenMl,
+        "file": file.File,
+    }
+
+
+@hookimpl
+def selbench_readers() -> Components:
+    return {
+        "text": text.Text,
+        "workbook": workbook.Workbook,
+        "arff": arff.Arff,
+        "matlab": matlab.Matlab,
+        "libsvm": libsvm.Libsvm,
+        "parquet": parquet.Parquet,
+    }
 
 
 @hookimpl

@@ -82,11 +82,9 @@ def _dispatch(argv: list[str], stdout: Any) -> int:
             raise UserError(f"{name} takes neither -m, --cfg nor --info")
         return COMMANDS[name](Call(words, composer, stdout))
     sweeping = args.multirun or _asks_for_a_sweep(words, composer)
-    args.overrides = words = composer.normalised(words, sweeping)
-    if not sweeping and (several := composer.sweeps(words)):
-        raise UserError(
-            f"{several[0].lstrip('+')} gives several values; add -m, or write a list as [a,b]"
-        )
+    args.overrides = words = (
+        composer.normalised(words, True) if sweeping else composer.single(words)
+    )
     if args.help or args.hydra_help or args.cfg or args.info:
         with redirect_stdout(stdout), user_errors():
             _inform(hydra, config_name, parser, args, composer)

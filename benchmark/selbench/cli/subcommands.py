@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from selbench.cli.app import input_files
 from selbench.cli.terminal import progress_display, say, show
+from selbench.commands.describing import description_of
 from selbench.commands.keywords import nested
 from selbench.commands.reporting import report
 from selbench.commands.reproducing import reproduce_papers
 from selbench.config.composer import Composer
-from selbench.config.schema import check_keys, part
+from selbench.config.schema import check_keys, experiment_part, part
 from selbench.contracts.options import configure, options_of
 from selbench.errors import UserError
+from selbench.experiments.experiment import experiment_from
 from selbench.reports.outcome import View, outcome_report
 from selbench.reports.writing import Output
 from selbench.running.execution import Execution, execution_from
@@ -33,6 +36,29 @@ class Call:
     def values(self, extra: Sequence[type] = ()) -> dict[str, Any]:
         """Return what the KEY=VALUE words say, without composing an experiment."""
         return self.composer.values([word for word in self.words if "=" in word], extra)
+
+    def composed(self, extra: Sequence[type] = ()) -> dict[str, Any]:
+        """Return the settings of the one experiment that the words describe."""
+        values = self.composer.compose(self.composer.single(self.words, extra))
+        del values["hydra"]
+        return values
+
+
+def _describe(call: Call) -> int:
+    """describe dataset=NAME [dataset.OPTION=VALUE ...] [format=...]
+
+    Show how a data set is read: columns, kinds, missing cells, classes, and what was left out.
+    """
+    values = call.composed()
+    output = _output_for(values)
+    show(description_of(values).report(), output, call.stdout)
+    return 0
+
+
+def _output_for(values: dict[str, Any], extra: Sequence[type] = ()) -> Output:
+    output = configure(Output, part(values, Output))
+    output.check(input_files([experiment_from(experiment_part(values, extra))]))
+    return output
 
 
 def _reproduce(call: Call) -> int:
@@ -82,4 +108,5 @@ def _real_run(values: dict[str, Any]) -> Execution:
 COMMANDS: dict[str, Callable[[Call], int]] = {
     "reproduce": _reproduce,
     "report": _report,
+    "describe": _describe,
 }

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from selbench.config.schema import part
+from selbench.contracts.dataset import Dataset
+from selbench.errors import UserError
 from selbench.running.execution import Execution, execution_from
+from selbench.tables.frames import dataset_of
 
 
 def nested(keywords: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,6 +24,19 @@ def nested(keywords: Mapping[str, Any]) -> dict[str, Any]:
             place = place[step]
         place[last] = value
     return values
+
+
+def with_data(X: Any, y: Any, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keywords with `X` and `y`, if given, as the data set. `dataset__` options apply."""
+    if X is None:
+        return dict(keywords)
+    if "dataset" in keywords:
+        raise UserError("give either X or dataset=, not both")
+    own = {
+        key: value for key, value in keywords.items() if key.startswith(("dataset.", "dataset__"))
+    }
+    dataset = X if isinstance(X, Dataset) else dataset_of(X, y, **nested(own).get("dataset", {}))
+    return {key: value for key, value in keywords.items() if key not in own} | {"dataset": dataset}
 
 
 def execution_of(values: Mapping[str, Any]) -> Execution:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
-from selbench.commands.keywords import execution_of, nested
+from selbench.commands.keywords import execution_of, nested, with_data
 from selbench.config.schema import experiment_part
 from selbench.errors import ExperimentFailed, UserError
 from selbench.experiments.experiment import experiments_from
@@ -41,10 +41,6 @@ def dry_run(X: Any = None, y: Any = None, /, **settings: Any) -> Forecast:
     jobs = list(map(nested, _combinations(with_data(X, y, settings))))
     experiments, _ = experiments_from(map(experiment_part, jobs))
     return forecast(experiments, execution_of(jobs[0]))
-
-
-def with_data(X: Any, y: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(settings)
 
 
 def _combinations(settings: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -87,6 +87,14 @@ class Composer:
             self._check_choice(self._parse(word))
         return found
 
+    def single(self, words: Sequence[str], extra: Sequence[type] = ()) -> list[str]:
+        """Return the normalised words of one experiment."""
+        found = self.normalised(words, False, extra)
+        if several := self.sweeps(found):
+            word = several[0].lstrip("+")
+            raise UserError(f"{word} gives several values; sweep with -m, or write a list as [a,b]")
+        return found
+
     def sweeps(self, words: Sequence[str]) -> list[str]:
         """Return the words that give several values."""
         return [word for word in words if self._parse(word).is_sweep_override()]

@@ -1,6 +1,7 @@
 """A table of features with a class for each row."""
 
 import hashlib
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -83,7 +84,7 @@ class Dataset:
         names = [f"x{j + 1}" for j in range(values.shape[1])] if features is None else features
         if len(set(names)) != values.shape[1] or len(names) != values.shape[1]:
             raise UserError(f"{name} needs {values.shape[1]} distinct feature names")
-        code = _usual_positive(classes, y) if positive is None else find_class(positive, classes)
+        code = usual_positive(classes, y) if positive is None else find_class(positive, classes)
         return cls(name, values, y, tuple(names), classes, code, **details)
 
     @property
@@ -134,16 +135,22 @@ def code_by_appearance(values: np.ndarray[Any, Any]) -> tuple[Ints, np.ndarray[A
     return np.argsort(order)[codes.ravel()], distinct[order]
 
 
-def find_column(column: Column, names: Sequence[str], where: str) -> int:
+def find_column(column: Column, names: Sequence[str], where: str, what: str = "column") -> int:
     """Return the index of a column. A name wins over a position that is written the same way."""
     if isinstance(column, str):
-        text = column.strip()
-        if text in names:
-            return names.index(text)
+        text = unicodedata.normalize("NFC", " ".join(column.split()))
+        for spelling in (column, text):
+            if spelling in names:
+                return names.index(spelling)
+        if (
+            len(alike := [j for j, name in enumerate(names) if name.casefold() == text.casefold()])
+            == 1
+        ):
+            return alike[0]
         if not (text.isascii() and text.isdigit()):
-            raise Unfit(f'no column "{column}" in {where}; {suggest(text, names)}')
+            raise Unfit(f'no {what} "{column}" in {where}; {suggest(text, names)}')
     if not 1 <= int(column) <= len(names):
-        raise Unfit(f"no column {column} in {where}; positions run from 1 to {len(names)}")
+        raise Unfit(f"no {what} {column} in {where}; positions run from 1 to {len(names)}")
     return int(column) - 1
 
 
@@ -157,7 +164,8 @@ def find_class(label: str, classes: Sequence[str]) -> int:
     raise Unfit(f'there is no class "{label}"; {suggest(label, classes)}')
 
 
-def _usual_positive(classes: tuple[str, ...], y: Ints) -> int:
+def usual_positive(classes: tuple[str, ...], y: Ints) -> int:
+    """Return the class that says yes, if two are named that way, or else the rarest."""
     folded = tuple(name.casefold() for name in classes)
     if folded in _NEGATIVE_POSITIVE:
         return 1

@@ -196,7 +196,9 @@ class InnerScorer:
         weight = self._goal.size_weight
         fitness = (1 - weight) * sign * values[:, self._main] + weight * (1 - sizes / self._width)
         fitness = np.where(np.isnan(fitness), -np.inf, fitness.round(_DECIMALS))
-        ranks = zip(self.limits.allow(masks).tolist(), fitness.tolist(), (-sizes).tolist(), strict=True)
+        ranks = zip(
+            self.limits.allow(masks).tolist(), fitness.tolist(), (-sizes).tolist(), strict=True
+        )
         for i, (key, rank) in enumerate(zip(keys, ranks, strict=True)):
             self._memo[key] = _Score(rank[1], values[i], folds[i])
             if gain := rank > self._best_rank:

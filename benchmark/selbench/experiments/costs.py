@@ -8,6 +8,8 @@ import numpy as np
 from selbench.contracts.arrays import Floats
 from selbench.contracts.dataset import Dataset, find_column
 from selbench.errors import Unfit, UserError, listing
+from selbench.tables.files import read_cells
+from selbench.tables.options import ReadOptions
 
 
 def feature_costs(given: Path | Mapping[str, float], dataset: Dataset) -> Floats:
@@ -20,4 +22,20 @@ def feature_costs(given: Path | Mapping[str, float], dataset: Dataset) -> Floats
         raise Unfit(f"costs has no cost for {listing(lacking)}; give 0 for a feature that is free")
     if costs.min() < 0 or not costs.any():
         raise UserError("costs must be at least 0, and not all 0")
+    return costs
+
+
+def _read(path: Path) -> dict[str, float]:
+    cells = read_cells(path, ReadOptions())
+    if len(cells.names) != 2:
+        raise UserError(
+            f"{path.name} needs two columns, feature and cost, and has {len(cells.names)}"
+        )
+    costs: dict[str, float] = {}
+    for row, (name, cost) in enumerate(
+        zip(cells.texts(0), cells.numbers[:, 1].tolist(), strict=True)
+    ):
+        if np.isnan(cost) or name in costs:
+            raise UserError(f'{cells.place(row, 1)}: "{name}" needs one cost, as a plain number')
+        costs[name] = cost
     return costs

@@ -13,6 +13,9 @@ from selbench.experiments.manifest import Manifest
 from selbench.literature.files import located, read_yaml, record
 from selbench.registry.catalogue import catalogue
 from selbench.statistics.claims import Printed, read_printed
+from selbench.tables.files import read_cells
+from selbench.tables.numbers import read_number
+from selbench.tables.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -75,13 +78,27 @@ def load_literature(extra: Sequence[Path] = ()) -> Literature:
     found = Literature()
     for path in dict.fromkeys([*catalogue().files["literature"], *extra]):
         with located(path):
-            content = record(_File, read_yaml(path))
+            is_yaml = path.suffix.lower() in (".yaml", ".yml")
+            content = record(_File, read_yaml(path)) if is_yaml else _from_table(path)
             found.references.update(content.references)
             for number, entry in enumerate(content.figures, 1):
                 with located(f"figure {number}"):
                     merged = content.common | entry if isinstance(entry, dict) else entry
                     found.figures.append(_checked(merged))
     return found
+
+
+def _from_table(path: Path) -> _File:
+    """Read a figure from each row. The header names the fields."""
+    cells = read_cells(path, ReadOptions(header=True))
+    names = [name.casefold().replace(" ", "_") for name in cells.titles]
+    rows = zip(*map(cells.texts, range(len(names))), strict=True)
+    figures: list[dict[str, Any]] = [
+        {n: t for n, t in zip(names, row, strict=True) if t} for row in rows
+    ]
+    for figure in figures:
+        figure["n_features"] = read_number(count := figure.get("n_features", "")) or count or None
+    return _File(figures=tuple(figures))
 
 
 def _checked(entry: Any) -> Published:

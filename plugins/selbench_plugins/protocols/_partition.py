@@ -4,15 +4,22 @@ import numpy as np
 
 from selbench import Dataset, Floats, Ints, Rng
 
+# Where the largest group is this many times smaller than the data, groups are dealt like rows.
+_SMALL_GROUPS = 500
+
 
 def stratified_parts(rows: Dataset, shares: Floats, rng: Rng) -> Ints:
     """Give each row a part, so that part `i` gets about `shares[i]` of every class."""
     if rows.groups is not None:
         return _parts_of_groups(rows.y, rows.groups, shares, rng)
-    shuffled = rng.permutation(rows.n_rows)
-    by_class = shuffled[np.argsort(rows.y[shuffled], kind="stable")]
-    parts = np.empty(rows.n_rows, dtype=np.int64)
-    parts[by_class] = _evenly_interleaved(rows.n_rows, shares)
+    return _dealt(rows.y, shares, rng)
+
+
+def _dealt(y: Ints, shares: Floats, rng: Rng) -> Ints:
+    shuffled = rng.permutation(len(y))
+    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
+    parts = np.empty(len(y), dtype=np.int64)
+    parts[by_class] = _evenly_interleaved(len(y), shares)
     return parts
 
 
@@ -34,6 +41,8 @@ def _parts_of_groups(y: Ints, groups: Ints, shares: Floats, rng: Rng) -> Ints:
     counts = np.zeros((groups.max() + 1, y.max() + 1))
     np.add.at(counts, (groups, y), 1)
     sizes = counts.sum(axis=1)
+    if sizes.max() * _SMALL_GROUPS < len(y):
+        return _dealt(counts.argmax(axis=1), shares, rng)[groups]
     # Noise on the sizes keeps the largest groups from always being dealt alike.
     order = np.argsort(-sizes * rng.uniform(0.5, 1.5, len(sizes)))
     counts /= np.maximum(counts.sum(axis=0), 1)

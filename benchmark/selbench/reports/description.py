@@ -1,0 +1,86 @@
+"""The report of `describe`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from selbench.contracts.dataset import Dataset
+from selbench.contracts.report import Block, Cell, Heading, Paragraph, Report, Table
+from selbench.errors import listing
+from selbench.reports.cells import counted, number_cell
+
+_MOST_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Description:
+    """How a data set was read."""
+
+    dataset: Dataset
+
+    def document(self) -> dict[str, Any]:
+        data = self.dataset
+        return {
+            "rows": data.n_rows,
+            "features": list(data.features),
+            "target": data.target,
+            "classes": dict(zip(data.classes, data.class_counts.tolist(), strict=True)),
+            "missing_cells": int(np.isnan(data.X).sum()),
+            "notes": list(data.notes),
+            "dataset": data.name,
+            "positive": data.classes[data.positive] if data.n_classes == 2 else None,
+            "groups": None if data.groups is None else int(data.groups.max()) + 1,
+            "fingerprint": data.fingerprint,
+            "columns": self.records(),
+        }
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return one flat row a feature."""
+        data = self.dataset
+        missing = np.isnan(data.X).sum(axis=0).tolist()
+        ends = [ufunc.reduce(data.X, axis=0).tolist() for ufunc in (np.fmin, np.fmax)]
+        return [
+            {
+                "feature": name,
+                "kind": "nominal" if j in data.categories else "number",
+                "missing": missing[j],
+                "min": None if j in data.categories or missing[j] == data.n_rows else ends[0][j],
+                "max": None if j in data.categories or missing[j] == data.n_rows else ends[1][j],
+                "categories": list(data.categories.get(j, ())),
+            }
+            for j, name in enumerate(data.features)
+        ]
+
+    def report(self) -> Report:
+        return Report(self.dataset.name, self._blocks, self.document, self.records)
+
+    def _blocks(self) -> Iterator[Block]:
+        data, columns = self.dataset, self.records()
+        missing = counted(sum(column["missing"] for column in columns), "missing cell")
+        yield Heading(data.name)
+        sizes = f"{counted(data.n_rows, 'row')}, {counted(data.n_features, 'feature')}"
+        yield Paragraph(f"{sizes}, {missing}. {data.credit}".strip())
+        rows = [
+            [Cell(name), number_cell(count), number_cell(100 * count / data.n_rows, 1)]
+            for name, count in zip(data.classes, data.class_counts.tolist(), strict=True)
+        ]
+        notes = [f"The positive class is {data.classes[data.positive]}."] * (data.n_classes == 2)
+        notes += ["One class has over 80%, so metric=auto is balanced accuracy."] * data.lopsided
+        yield Table(f"Classes, from {data.target}", ["class", "rows", "%"], rows, notes)
+        rows = [
+            [Cell(c["feature"]), Cell(c["kind"]), number_cell(c["missing"]), Cell(_values(c))]
+            for c in columns[:_MOST_ROWS]
+        ]
+        more = [f"{len(columns) - _MOST_ROWS:,} more; format=csv lists all."] * (
+            len(columns) > _MOST_ROWS
+        )
+        yield Table("Features", ["feature", "kind", "missing", "values"], rows, more)
+        yield from map(Paragraph, data.notes)
+
+
+def _values(column: dict[str, Any]) -> str:
+    if column["min"] is None:
+        return listing(column["categories"], 5)
+    return f"{column['min']:g} to {column['max']:g}"

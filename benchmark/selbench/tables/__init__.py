@@ -1,0 +1,32 @@
+"""From a file or a frame to a data set: find the table, type its columns, screen them.
+
+These names are public, as `selbench.tables`, for those who write a reader or a data source.
+"""
+
+from selbench.contracts.dataset import find_column
+from selbench.tables.assembly import dataset_from
+from selbench.tables.cells import CellsBuilder, as_cell, cells_from_columns, check_size, stacked
+from selbench.tables.files import most_unpacked, plain_stem, read_cells, read_text, too_packed
+from selbench.tables.layout import TableInRows, cells_from_rows, sample_of
+from selbench.tables.numbers import is_any_number
+from selbench.tables.target import TARGET_NAMES
+
+__all__ = [
+    "TARGET_NAMES",
+    "CellsBuilder",
+    "TableInRows",
+    "as_cell",
+    "cells_from_columns",
+    "cells_from_rows",
+    "check_size",
+    "dataset_from",
+    "find_column",
+    "is_any_number",
+    "most_unpacked",
+    "plain_stem",
+    "read_cells",
+    "read_text",
+    "sample_of",
+    "stacked",
+    "too_packed",
+]

@@ -1,0 +1,227 @@
+"""From cells to a data set."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Ints
+from selbench.contracts.dataset import (
+    Dataset,
+    code_by_appearance,
+    find_class,
+    find_column,
+    usual_positive,
+)
+from selbench.contracts.options import Column
+from selbench.errors import UserError, listing
+from selbench.tables import screening
+from selbench.tables.cells import Cells
+from selbench.tables.columns import (
+    Labels,
+    is_dates,
+    labels_of,
+    numeric_marks,
+    refuse_stray_words,
+    words_of,
+)
+from selbench.tables.numbers import is_number_like
+from selbench.tables.options import TableOptions
+from selbench.tables.target import find_target, read_classes
+
+_TRAIN_TEST = {"train": -1, "training": -1, "test": 0, "testing": 0}
+
+
+def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0) -> Dataset:
+    """Choose the target, type and screen the other columns. The last `n_test` rows are a test set."""
+    titles = cells.titles
+
+    def find(given: Sequence[Column | None]) -> list[int]:
+        return [find_column(column, titles, cells.origin) for column in given if column is not None]
+
+    dropped, groups, folds = find(options.drop), find([options.groups]), find([options.folds])
+    nominal, keep = set(find(options.nominal)), set(find(options.keep))
+    target = find_target(cells, options, {*dropped, *groups, *folds})
+    if target in (*dropped, *groups, *folds):
+        raise UserError(f'"{titles[target]}" is the target, so it cannot be dropped or split by')
+    classes, notes = read_classes(cells, target, options, target in nominal | cells.nominal)
+    labelled = classes.codes >= 0
+    is_test = (np.arange(len(labelled)) >= len(labelled) - n_test)[labelled]
+    cells, y = cells if labelled.all() else cells.take(labelled), classes.codes[labelled]
+    if len(classes.names) < 2:
+        raise UserError(f'"{titles[target]}" has only the class "{classes.names[0]}"; it takes two')
+    others = sorted(set(range(len(titles))) - {target, *dropped, *groups, *folds})
+    features = _Features(
+        cells, options, others, nominal, keep | nominal, find(options.zeros_missing)
+    )
+    for j in dropped:
+        features.left_out["dataset.drop"].append(j)
+    if not features.columns:
+        raise UserError(
+            f"{cells.origin} has no feature left; name some in dataset.keep. {' '.join(features.notes())}"
+        )
+    X, categories = features.values()
+    row_groups, said = _groups(cells, options, groups, features.left_out["an ID"], X, y)
+    levels = np.zeros(X.shape[1], dtype=np.int64)
+    levels[list(categories)] = [len(names) for names in categories.values()]
+    names = [titles[j] for j in features.columns]
+    if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels))]:
+        said.append(
+            f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known before "
+            "the outcome, leave it out with dataset.drop."
+        )
+    given = _given_folds(cells, folds[0], options) if folds else None
+    labels = tuple(classes.names)
+    return Dataset(
+        name,
+        X,
+        y,
+        tuple(names),
+        labels,
+        usual_positive(labels, y)
+        if options.positive is None
+        else find_class(options.positive, labels),
+        categories,
+        row_groups,
+        np.where(is_test, 0, -1) if n_test else given,
+        target=titles[target],
+        notes=(*cells.notes, *notes, *features.notes(), *said),
+    )
+
+
+class _Features:
+    """Sorts the candidate columns into numbers, categories and those that are left out."""
+
+    def __init__(
+        self,
+        cells: Cells,
+        options: TableOptions,
+        candidates: list[int],
+        nominal: set[int],
+        keep: set[int],
+        zeros_missing: list[int],
+    ) -> None:
+        self._cells, self._options, self._zeros_missing = cells, options, zeros_missing
+        self._titles = cells.titles
+        self.left_out: dict[str, list[int]] = defaultdict(list)
+        self._labels: dict[int, Labels] = {}
+        self._with_digits: list[int] = []
+        first = candidates[0] if candidates else None
+        faults = screening.numeric_ids(cells.numbers, cells.names, first)
+        for j in candidates:
+            if j in cells.codes or j in nominal or j in cells.nominal:
+                fault = self._type(j, j in nominal or j in cells.nominal, j in keep)
+                faults |= {j: fault} if fault else {}
+        for j in np.flatnonzero(np.isnan(cells.numbers[0])).tolist():
+            if j not in self._labels and j not in faults and np.isnan(cells.numbers[:, j]).all():
+                faults[j] = "empty"
+        self.columns = [j for j in candidates if j in keep or j not in faults]
+        for j in sorted(faults.keys() & set(candidates) - keep):
+            self.left_out[faults[j]].append(j)
+
+    def values(self) -> tuple[Floats, dict[int, tuple[str, ...]]]:
+        X = self._cells.numbers.take(self.columns, axis=1)
+        if marks := numeric_marks(self._options):
+            X[np.isin(X, marks)] = np.nan
+        categories = {}
+        for at, j in enumerate(self.columns):
+            if j in self._labels:
+                X[:, at], categories[at] = self._labels[j].values, tuple(self._labels[j].names)
+            if j in self._zeros_missing:
+                X[self._cells.numbers[:, j] == 0, at] = np.nan
+        return X, categories
+
+    def notes(self) -> list[str]:
+        found = [
+            f"Left out of the features ({reason}): {listing(self._titles[j] for j in columns)}."
+            for reason, columns in self.left_out.items()
+            if columns
+        ]
+        if doubtful := [self._titles[j] for j in self._with_digits if j in self.columns]:
+            found.append(
+                f"Read as categories, although they hold numbers too: {listing(doubtful)}."
+            )
+        return found
+
+    def _type(self, j: int, nominal: bool, keep: bool) -> str | None:
+        """Note the column's categories, if it has any. Return why it is no feature, if it is not."""
+        cells = self._cells
+        words = words_of(cells, j, self._options)
+        if not words and not nominal:
+            return None
+        if not keep and is_dates(words, int(np.isfinite(cells.numbers[:, j]).sum())):
+            return "dates"
+        labels = labels_of(cells, j, self._options)
+        fault = screening.text_fault(cells.names[j], labels) if labels.names else "empty"
+        named_id = fault and not keep and screening.looks_like_id(cells.names[j])
+        long_ids = fault and all(word.isdigit() for word in words)
+        if not (nominal or named_id or long_ids):
+            refuse_stray_words(cells, j, words)
+            self._with_digits += [j] * any(map(is_number_like, labels.names[:100]))
+        self._labels[j] = labels
+        return fault
+
+
+def _groups(
+    cells: Cells, options: TableOptions, given: list[int], ids: list[int], X: Floats, y: Ints
+) -> tuple[Ints | None, list[str]]:
+    groups, notes, pattern = None, [], options.group_regex()
+    for j in given:
+        labels = labels_of(cells, j, options)
+        if (labels.codes < 0).any():
+            raise UserError(
+                f"{cells.place(int(labels.codes.argmin()), j)} is empty; every row needs a group"
+            )
+        keys = (
+            [
+                found[found.lastindex or 0] if (found := pattern.search(name)) else None
+                for name in labels.names
+            ]
+            if pattern
+            else labels.names
+        )
+        if None in keys:
+            raise UserError(
+                f'dataset.group_pattern does not match "{labels.names[keys.index(None)]}"'
+            )  # type: ignore[arg-type]
+        groups = code_by_appearance(np.array(keys)[labels.codes])[0]
+        if groups.max() < 2:
+            raise UserError(f'"{cells.titles[j]}" gives under three groups, too few to split by')
+        notes.append(
+            f'Rows with the same "{cells.titles[j]}" stay in one fold: {groups.max() + 1:,} groups.'
+        )
+    if not options.grouping:
+        return groups, notes
+    for j in [] if given else ids:
+        if groups is None and (shared := screening.shared_ids(labels_of(cells, j, options), y)):
+            groups = shared[0]
+            notes.append(
+                f'Rows that share a {shared[1]} of "{cells.titles[j]}" stay in one fold: '
+                f"{groups.max() + 1:,} groups."
+            )
+    if (copies := screening.copied_rows(X, y)) is not None:
+        groups = screening.joined(groups, copies)
+        notes.append(
+            f"Only {copies.max() + 1:,} of the {len(y):,} rows are distinct, far fewer than chance "
+            "explains, so duplicates stay in one fold."
+        )
+    return groups, notes
+
+
+def _given_folds(cells: Cells, column: int, options: TableOptions) -> Ints:
+    labels = labels_of(cells, column, options)
+    if (labels.codes < 0).any():
+        place = cells.place(int(labels.codes.argmin()), column)
+        raise UserError(f"{place} is empty; every row needs a fold")
+    if len(labels.names) < 2:
+        raise UserError(f'"{cells.titles[column]}" holds one fold, and it takes at least two')
+    names = [name.casefold() for name in labels.names]
+    if set(names) & _TRAIN_TEST.keys():
+        # Any third part, such as a validation set, is there to choose with: it trains.
+        folds = [
+            _TRAIN_TEST.get(name, -1 if {"test", "testing"} & set(names) else 0) for name in names
+        ]
+    else:
+        order = sorted(names, key=lambda name: (len(name), name))
+        folds = [-1 if name == "-1" else order.index(name) for name in names]
+    return np.asarray(np.array(folds)[labels.codes])

@@ -1,0 +1,224 @@
+"""A table as a reader hands it over: named columns of numbers and words, with no meaning yet."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.contracts.dataset import MOST_CELLS
+from selbench.errors import UserError
+from selbench.tables.numbers import (
+    LARGEST_EXACT,
+    is_grouped,
+    number_text,
+    read_number,
+    uses_decimal_comma,
+)
+
+MOST_ROWS = 10_000_000
+MOST_COLUMNS = 500_000
+NO_WORD = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """`numbers` is NaN wherever a cell is empty or a word. `codes[column]` indexes `words`.
+
+    `lines` say where each row stands in `origin`. A name is empty where the table has none.
+    `target`, `nominal` and `numeric` are what the format itself declares.
+    """
+
+    origin: str
+    names: list[str]
+    numbers: Floats
+    codes: dict[int, Ints]
+    words: list[str]
+    lines: Ints
+    comma: bool = False
+    target: int | None = None
+    nominal: frozenset[int] = frozenset()
+    numeric: frozenset[int] = frozenset()
+    notes: list[str] = field(default_factory=list)
+    unit: str = "line"
+
+    @property
+    def titles(self) -> list[str]:
+        """A distinct name for every column."""
+        found: dict[str, None] = {}
+        for j, name in enumerate(self.names):
+            title = name or f"column {j + 1}"
+            while title in found:
+                title = f"{title} ({j + 1})"
+            found[title] = None
+        return list(found)
+
+    def place(self, row: int, column: int) -> str:
+        return f'{self.origin}, {self.unit} {self.lines[row]}, column "{self.titles[column]}"'
+
+    def factorised(self, column: int) -> tuple[Ints, list[str]]:
+        """Return a column as indices into its distinct texts. An empty cell is the text ""."""
+        numbers, codes = self.numbers[:, column], self.codes.get(column)
+        values, index = np.unique(numbers, return_inverse=True)
+        texts = ["" if value != value else number_text(value) for value in values.tolist()]
+        if codes is not None:
+            used, among_words = np.unique(codes, return_inverse=True)
+            index = np.where(codes == NO_WORD, index, len(texts) + among_words)
+            texts += [self.words[code] if code != NO_WORD else "" for code in used.tolist()]
+        return index, texts
+
+    def texts(self, column: int) -> list[str]:
+        index, texts = self.factorised(column)
+        return [texts[i] for i in index.tolist()]
+
+    def take(self, rows: Mask) -> "Cells":
+        codes = {j: column[rows] for j, column in self.codes.items()}
+        return replace(self, numbers=self.numbers[rows], codes=codes, lines=self.lines[rows])
+
+
+def check_size(origin: str, rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        raise UserError(
+            f"{origin} is too large: about {rows:,} rows x {columns:,} columns. The limits are "
+            f"{MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells; take a sample"
+        )
+
+
+def tidy(text: str) -> str:
+    """Remove the differences that nobody can see: padding, and how accents are encoded."""
+    return unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split()))
+
+
+class CellsBuilder:
+    """Collects blocks of rows. A column is `plain` while all its cells have been bare numbers."""
+
+    def __init__(self, origin: str, rows: int, width: int, comma: bool, grouped: bool) -> None:
+        check_size(origin, rows, width)
+        self.origin, self.comma, self._grouped = origin, comma, grouped
+        self.plain = np.ones(width, dtype=bool)
+        self._numbers, self._lines = np.empty((rows, width)), np.empty(rows, dtype=np.int64)
+        self._codes: dict[int, Any] = {}
+        self._words: dict[str, int] = {}
+        self._with_thousands: set[int] = set()
+        self._count = 0
+
+    def add(self, lines: Sequence[int], texts: Any, numbers: Floats | None = None) -> None:
+        """Add rows of `texts`. With `numbers` for the plain columns, `texts` has only the others."""
+        rows = slice(self._count, self._count + len(lines))
+        columns = np.arange(len(self.plain)) if numbers is None else np.flatnonzero(~self.plain)
+        self._lines[rows], self._count = lines, rows.stop
+        if numbers is not None:
+            self._numbers[rows, self.plain] = numbers
+        self.put(rows, columns, texts)
+
+    def put(self, rows: slice, columns: Ints, texts: Any) -> None:
+        flat = np.asarray(texts, dtype=object).ravel().tolist()
+        if not flat:
+            return
+        distinct = {text: i for i, text in enumerate(dict.fromkeys(flat))}
+        index = np.fromiter(map(distinct.__getitem__, flat), np.int64).reshape(-1, len(columns))
+        values, codes, thousands = map(np.array, zip(*map(self._read, distinct), strict=True))
+        self._numbers[rows, columns] = values[index]
+        self.plain[columns] &= ~(np.isnan(values) | thousands)[index].any(axis=0)
+        self._with_thousands.update(columns[thousands[index].any(axis=0)].tolist())
+        found = codes[index]
+        for at in np.flatnonzero((found != NO_WORD).any(axis=0)).tolist():
+            if (j := int(columns[at])) not in self._codes:
+                self._codes[j] = np.full(len(self._lines), NO_WORD, dtype=np.int32)
+            self._codes[j][rows] = found[:, at]
+
+    def cells(self, names: Sequence[str], **declared: Any) -> Cells:
+        """Finish. Columns with neither a name nor a cell are dropped."""
+        n, words = self._count, list(self._words)
+        if n == 0:
+            raise UserError(f"{self.origin} has no rows of data")
+        numbers, codes = self._numbers[:n], {j: found[:n] for j, found in self._codes.items()}
+        for j in self._with_thousands & codes.keys():
+            # The column has shown its thousands marks, so its 1,234 is no longer in doubt.
+            for row in np.flatnonzero(codes[j] != NO_WORD).tolist():
+                if (value := read_number(words[codes[j][row]], self.comma, True)) is not None:
+                    numbers[row, j], codes[j][row] = value, NO_WORD
+        names = list(map(tidy, names))
+        kept = [
+            j
+            for j, name in enumerate(names)
+            if name or j in codes or self.plain[j] or not np.isnan(numbers[:, j]).all()
+        ]
+        if len(kept) < len(names):
+            numbers, names = numbers[:, kept], [names[j] for j in kept]
+            codes = {at: codes[j] for at, j in enumerate(kept) if j in codes}
+        return Cells(
+            self.origin, names, numbers, codes, words, self._lines[:n], self.comma, **declared
+        )
+
+    def _read(self, cell: Any) -> tuple[float, int, bool]:
+        """Return a cell's number, its word's code, and whether it has thousands marks."""
+        if isinstance(cell, float):
+            if abs(cell) != np.inf:
+                return cell, NO_WORD, False
+            cell = str(cell)
+        value = read_number(cell, self.comma, self._grouped)
+        if value is not None and (abs(value) < LARGEST_EXACT or not cell.strip().isdigit()):
+            return value, NO_WORD, "," in cell and is_grouped(cell.strip(), self.comma)
+        word = tidy(cell)
+        return np.nan, self._words.setdefault(word, len(self._words)) if word else NO_WORD, False
+
+
+def as_cell(value: Any) -> str | float:
+    """Return what a workbook or a frame holds as a number or as text."""
+    if isinstance(value, str | float):
+        return value
+    if isinstance(value, int | np.number) and not isinstance(value, bool):
+        return float(value) if abs(value) < LARGEST_EXACT else str(value)
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return "" if value is None or text in ("<NA>", "NaT") else text
+
+
+def cells_from_columns(origin: str, columns: Iterable[tuple[str, Any]], **declared: Any) -> Cells:
+    """Build cells from names and arrays. `declared` are fields of `Cells`, such as `target`."""
+    named = [(str(name), np.asarray(values)) for name, values in columns]
+    n = len(named[0][1]) if named else 0
+    for name, values in named:
+        if values.shape != (n,):
+            raise UserError(f'{origin}: "{name}" has the shape {values.shape}, not {n} rows')
+    check_size(origin, n, len(named))
+    wordy = {
+        j: [as_cell(v) for v in (values.astype(str) if values.dtype.kind in "mM" else values)]
+        for j, (_, values) in enumerate(named)
+        if values.dtype.kind not in "iuf" or not (np.nan_to_num(abs(values)) < LARGEST_EXACT).all()
+    }
+    sample = (cell for texts in wordy.values() for cell in texts[:100] if isinstance(cell, str))
+    builder = CellsBuilder(origin, n, len(named), uses_decimal_comma(sample), False)
+    builder.plain[list(wordy)] = False
+    numeric = [values for j, (_, values) in enumerate(named) if j not in wordy]
+    texts = np.array(list(wordy.values()), dtype=object).T
+    builder.add(range(1, n + 1), texts, np.array(numeric, dtype=float).reshape(len(numeric), n).T)
+    return builder.cells([name for name, _ in named], unit="row", **declared)
+
+
+def stacked(first: Cells, second: Cells) -> Cells:
+    """Return the rows of two tables, whose columns are matched by name."""
+    theirs = {title: j for j, title in enumerate(second.titles)}
+    if odd := set(first.titles) ^ theirs.keys():
+        raise UserError(f'only one of {first.origin} and {second.origin} has "{min(odd)}"')
+    order = [theirs[title] for title in first.titles]
+
+    def codes(cells: Cells, j: int, shift: int) -> Ints:
+        found = cells.codes.get(j, np.full(len(cells.lines), NO_WORD))
+        return np.where(found == NO_WORD, NO_WORD, found + shift)
+
+    return replace(
+        first,
+        origin=f"{first.origin} or {second.origin}",
+        numbers=np.vstack([first.numbers, second.numbers[:, order]]),
+        codes={
+            j: np.r_[codes(first, j, 0), codes(second, other, len(first.words))]
+            for j, other in enumerate(order)
+            if j in first.codes or other in second.codes
+        },
+        words=first.words + second.words,
+        lines=np.r_[first.lines, second.lines],
+        notes=first.notes + second.notes,
+    )

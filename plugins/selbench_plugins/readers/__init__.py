@@ -1,0 +1,1 @@
+"""Readers: each gets the cells out of one form of file."""

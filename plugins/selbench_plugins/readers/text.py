@@ -1,0 +1,155 @@
+"""Delimited text: CSV, TSV, and columns separated by spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from selbench import Cells, ReadOptions, UserError, tables
+
+_NAMED = {"tab": "\t", "\\t": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+_SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_BLOCK, _FIRST_BLOCK, _FEWEST_LINES = 2_000_000, 100_000, 40
+_SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+@dataclass(frozen=True)
+class Text:
+    """CSV, TSV, and text with columns separated by spaces."""
+
+    suffixes = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
+
+    def read(self, path: Path, options: ReadOptions) -> Cells:
+        text, separator, start = tables.read_text(path, options), options.separator, 0
+        if declared := _SEP_LINE.match(text):
+            separator, start = separator or declared[1], declared.end()
+        n_lines = text.count("\n") + 1
+        tables.check_size(path.name, n_lines, 1)
+        blocks = _blocks(text, start)
+        number, lines = next(blocks, (1, []))
+        separator = _NAMED.get(separator, separator) if separator else _likeliest_separator(lines)
+        if len(separator) != 1 or separator in '"\n':
+            raise UserError(
+                f"dataset.separator must be one character, or one of {', '.join(_NAMED)}"
+            )
+        rows = _rows(path.name, lines, number, separator)
+        table = tables.TableInRows(path.name, tables.sample_of(rows), n_lines, options, "line")
+        table.add(rows)
+        for number, lines in blocks:
+            if not (table.settled and _add_quickly(table.builder, lines, number, separator)):
+                table.add(_rows(path.name, lines, number, separator))
+        return table.cells()
+
+
+def _blocks(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield the text as lots of lines, each with its first line's number. No quote is left open."""
+    number, end = 1 + text.count("\n", 0, start), start
+    for _ in range(_FEWEST_LINES):
+        end = text.find("\n", end) + 1 or len(text)
+    end = max(end, start + _FIRST_BLOCK)
+    while start < len(text):
+        end = text.find("\n", end - 1) + 1 or len(text)
+        if text.find('"', start, end) >= 0:
+            quotes, furthest = text.count('"', start, end), end + _BLOCK
+            while quotes % 2 and end < min(len(text), furthest):
+                before, end = end, text.find("\n", end) + 1 or len(text)
+                quotes += text.count('"', before, end)
+        lines = text[start:end].removesuffix("\n").split("\n")
+        yield number, lines
+        number, start, end = number + len(lines), end, end + _BLOCK
+
+
+def _rows(
+    origin: str, lines: list[str], first: int, separator: str
+) -> Iterator[tuple[int, list[str]]]:
+    tidied = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
+    reader = csv.reader(
+        (line + "\n" for line in tidied), delimiter=separator, skipinitialspace=True
+    )
+    at = 0
+    tables.check_size(
+        origin,
+        1,
+        max(line.count(separator) for line in lines or [""]) // (9 if separator == " " else 1),
+    )
+    try:
+        for cells in reader:
+            if reader.line_num > at + 1 and any(
+                _holds_rows(c, separator, len(cells)) for c in cells
+            ):
+                raise csv.Error
+            yield first + at, cells
+            at = reader.line_num
+    except csv.Error:
+        raise UserError(
+            f'{origin}, line {first + at} has a " that is never closed, or a cell of over '
+            f"{csv.field_size_limit():,} characters; close the quote or remove it"
+        ) from None
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Say whether a cell of several lines has swallowed whole rows."""
+    rows = (line.split(separator) for line in cell.split("\n")[1:])
+    return any(
+        len(row) >= max(width, 2) and (separator != " " or any(map(tables.is_any_number, row)))
+        for row in rows
+    )
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    """Take the one that gives rows of one length, and cells that are numbers."""
+    sample = [line for line in lines[:200] if line.strip()]
+
+    def merit(separator: str) -> float:
+        try:
+            rows = [cells for _, cells in _rows("", sample[:_FEWEST_LINES], 1, separator)]
+        except UserError:
+            rows = [line.split(separator, 1000) for line in sample]
+        lengths = Counter(len(row) for row in rows if len(row) > 1)
+        if not lengths:
+            return 0.0
+        width, count = lengths.most_common(1)[0]
+        cells = [cell for row in rows if len(row) == width for cell in row[:40] if cell.strip()]
+        numbers = sum(map(tables.is_any_number, cells)) / max(len(cells), 1)
+        # Spaces turn up in all text, so they must win clearly.
+        return count / len(rows) * (1 + numbers) * (0.75 if separator == " " else 1)
+
+    return max(dict.fromkeys(_NAMED.values()), key=merit)
+
+
+def _add_quickly(builder: Any, lines: list[str], first: int, separator: str) -> bool:
+    """Hand a lot to numpy's parser, if its plain columns are still bare numbers in every line."""
+    if not builder.plain.any() or (builder.comma and separator in ",.") or not lines[0].strip():
+        return False
+    runs = [(plain, len(list(run))) for plain, run in groupby(builder.plain.tolist())]
+    fields = [(str(i), float if plain else object, (size,)) for i, (plain, size) in enumerate(runs)]
+    if builder.comma:
+        lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
+    delimiter = None if separator == " " else separator
+    try:
+        parsed = np.loadtxt(
+            lines, fields, comments=None, delimiter=delimiter, quotechar='"', ndmin=1
+        )
+    except ValueError:
+        return False
+    numbers = np.hstack([parsed[name] for name, kind, _ in fields if kind is float])
+    texts = np.hstack(
+        [
+            np.empty((len(parsed), 0), object),
+            *(parsed[n] for n, kind, _ in fields if kind is object),
+        ]
+    )
+    exact = np.fmax.reduce(np.abs(numbers), axis=None) < 2.0**53
+    # Only the careful path takes the quotes off a cell that starts with a space.
+    if len(parsed) != len(lines) or not exact or '"' in "".join(set(texts.ravel().tolist())):
+        return False
+    if builder.comma:
+        texts = np.array([cell.translate(_SWAP_MARKS) for cell in texts.ravel()], dtype=object)
+    builder.add(range(first, first + len(lines)), texts, numbers)
+    return True
