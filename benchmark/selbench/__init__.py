@@ -17,27 +17,41 @@ from selbench.contracts.report import Cell, Chart, Heading, Paragraph, Report, T
 from selbench.contracts.selection import Limits, SearchOver, Selection
 from selbench.contracts.splits import PreparedSplit, SelectOn, Split
 from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError, listing, suggest
-from selbench.evaluation.prepare import prepare, training_rows
+from selbench.evaluation.prepare import prepare, split_id, training_rows
 from selbench.registry.hooks import Components, hookimpl
 from selbench.tables.cells import Cells
 from selbench.tables.frames import dataset_of
 from selbench.tables.options import ReadOptions, TableOptions
 
 if TYPE_CHECKING:
+    from selbench.authoring.checks import check_plugin, plugin_checks
+    from selbench.authoring.listing import plugins
+    from selbench.authoring.scaffold import new_plugin
+    from selbench.commands.auditing import audit
     from selbench.commands.describing import describe
+    from selbench.commands.exporting import splits
     from selbench.commands.reporting import render, report, save
     from selbench.commands.reproducing import reproduce
     from selbench.commands.running import dry_run, run, sweep
+    from selbench.commands.studying import study
+    from selbench.commands.transformer import FeatureSelector
     from selbench.reports.painting import picture
     from selbench.results.outcome import Outcome
     from selbench.results.result import Result
 
 # Loaded on first use, so that a plugin or a worker does not pay for them.
 _LAZY = {
+    "authoring.checks": ("check_plugin", "plugin_checks"),
+    "authoring.listing": ("plugins",),
+    "authoring.scaffold": ("new_plugin",),
+    "commands.auditing": ("audit",),
     "commands.describing": ("describe",),
+    "commands.exporting": ("splits",),
     "commands.reporting": ("render", "report", "save"),
     "commands.reproducing": ("reproduce",),
     "commands.running": ("dry_run", "run", "sweep"),
+    "commands.studying": ("study",),
+    "commands.transformer": ("FeatureSelector",),
     "reports.painting": ("picture",),
     "results.outcome": ("Outcome",),
     "results.result": ("Result",),
@@ -55,6 +69,7 @@ __all__ = [
     "Context",
     "Dataset",
     "ExperimentFailed",
+    "FeatureSelector",
     "Floats",
     "Heading",
     "Ints",
@@ -79,6 +94,8 @@ __all__ = [
     "Unavailable",
     "Unfit",
     "UserError",
+    "audit",
+    "check_plugin",
     "dataset_of",
     "describe",
     "dry_run",
@@ -87,8 +104,11 @@ __all__ = [
     "kernel",
     "kernel_step",
     "listing",
+    "new_plugin",
     "option",
     "picture",
+    "plugin_checks",
+    "plugins",
     "prepare",
     "printable",
     "render",
@@ -96,6 +116,9 @@ __all__ = [
     "reproduce",
     "run",
     "save",
+    "split_id",
+    "splits",
+    "study",
     "suggest",
     "sweep",
     "tables",

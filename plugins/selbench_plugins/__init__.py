@@ -18,7 +18,7 @@ from selbench_plugins.classifiers import (
 )
 from selbench_plugins.classifiers.sklearn import SklearnClassifier
 from selbench_plugins.datasets import file, openml, pima, shipped, synthetic
-from selbench_plugins.formats import json, table
+from selbench_plugins.formats import csv, html, json, latex, markdown, table
 from selbench_plugins.metrics import counts, probabilities
 from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split
 from selbench_plugins.rankers import (
@@ -35,6 +35,7 @@ from selbench_plugins.selectors import (
     exhaustive,
     fixed,
     ga,
+    imported,
     none,
     nsga2,
     random,
@@ -99,6 +100,7 @@ def selbench_selectors() -> Components:
         "rfe": rfe.Rfe,
         "top_k": top_k.TopK,
         "sklearn": SklearnSelector,
+        "imported": imported.Imported,
     }
 
 
@@ -159,6 +161,10 @@ def selbench_formats() -> Components:
     return {
         "table": table.TerminalTable,
         "json": json.Json,
+        "csv": csv.Csv,
+        "markdown": markdown.Markdown,
+        "latex": latex.Latex,
+        "html": html.Html,
     }
 
 

@@ -20,8 +20,8 @@ from selbench.cli.subcommands import COMMANDS, Call
 from selbench.cli.terminal import MessageHandler, say
 from selbench.config.composer import Composer, search_path, user_errors
 from selbench.config.schema import experiment_part
-from selbench.errors import StoreError, UserError, suggest
-from selbench.experiments.experiment import experiments_from
+from selbench.errors import ExperimentFailed, StoreError, UserError, suggest
+from selbench.experiments.experiment import check_options
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UserError as error:
         say(f"selbench: {error}")
         return 2
-    except StoreError as error:
+    except (StoreError, ExperimentFailed) as error:
         say(f"selbench: {error}")
         return 1
     except KeyboardInterrupt:
@@ -120,7 +120,7 @@ def _inform(hydra: Hydra, config_name: str, parser: Any, args: Any, composer: Co
     else:
         values = composer.compose(args.overrides)
         del values["hydra"]
-        experiments_from([experiment_part(values)], globbed=values)
+        check_options(experiment_part(values))
         hydra.show_cfg(config_name, args.overrides, args.cfg, args.package, args.resolve)
 
 

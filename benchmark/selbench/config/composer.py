@@ -21,9 +21,8 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from selbench.config.schema import RUN_WIDE, declared, store_schema
+from selbench.config.schema import declared, is_run_wide, store_schema
 from selbench.config.words import split_word, with_text_quoted
-from selbench.contracts.options import options_of
 from selbench.errors import UserError, suggest
 
 MOST_JOBS = 100_000
@@ -105,11 +104,10 @@ class Composer:
 
     def expand(self, words: Sequence[str]) -> list[list[str]]:
         """Return the words of each job of a sweep."""
-        run_wide = {name for cls in RUN_WIDE for name in options_of(cls)}
         sizes = []
         for override in map(self._parse, self.sweeps(words)):
             key = override.key_or_group
-            if key.partition(".")[0] in run_wide:
+            if is_run_wide(key):
                 raise UserError(f"{key} cannot be swept; give it one value, or a list as [a,b]")
             with user_errors():
                 values = zip(range(MOST_JOBS + 1), override.sweep_string_iterator(), strict=False)

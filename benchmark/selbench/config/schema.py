@@ -29,6 +29,12 @@ def declared(key: str, extra: Sequence[type] = ()) -> list[Option]:
     return [found for cls in classes if (found := options_of(cls).get(name or group))]
 
 
+def is_run_wide(word: str) -> bool:
+    """Say whether an override, or its key, is one that holds for a whole sweep."""
+    key = word.lstrip("+~").partition("=")[0].partition(".")[0]
+    return any(key in options_of(cls) for cls in RUN_WIDE)
+
+
 def part(values: Mapping[str, Any], cls: type) -> dict[str, Any]:
     """Return the values that `cls` declares."""
     return {key: value for key, value in values.items() if key in options_of(cls)}

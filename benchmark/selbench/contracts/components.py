@@ -21,7 +21,9 @@ TRAITS: dict[str, Any] = {
     "imports": (),  # modules to load before the clock starts; their versions enter the keys
     "quick": False,  # cheap and safe enough to run in the main process, on small data
     "runs_code": False,  # imports what its options name, so a paper file may not use it
+    "example": {},  # option values for `plugins check` to use
     # Selectors.
+    "any_rows": True,  # can select on rows other than the protocol's training rows
     "searches": True,  # calls the scorer
     "objectives": (),  # metric names, "features" or "cost"
     # Classifiers.
@@ -29,6 +31,8 @@ TRAITS: dict[str, Any] = {
     "out_of_bag": False,  # can predict its own training rows out of bag
     "class_weight": None,  # weighs the classes itself
     "needs_all_rows": False,  # names rows, so its subsets are scored by resubstitution
+    # Protocols.
+    "optimistic": False,  # tests on training rows on purpose
     # Metrics.
     "higher_is_better": True,
     "needs_probabilities": False,

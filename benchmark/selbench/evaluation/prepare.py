@@ -42,6 +42,11 @@ def training_rows(dataset: Dataset, rows: Ints) -> Dataset:
     )
 
 
+def split_id(rows: Dataset) -> str:
+    """Return a name for a split's training rows, which other rows or other data cannot have."""
+    return f"s{rows.fingerprint}"
+
+
 def prepare(
     dataset: Dataset, split: Split | None = None, *, scale: bool = False, seed: int = 0
 ) -> PreparedSplit:

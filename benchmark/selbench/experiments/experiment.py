@@ -111,15 +111,20 @@ def reseeded(experiment: Experiment, count: int) -> list[Experiment]:
     return [replace(experiment, settings=replace(settings, seed=seed)) for seed in seeds]
 
 
+def check_options(values: Mapping[str, Any]) -> None:
+    """Raise for a wrong option or value, but not for one that is still missing."""
+    experiments_from([values], globbed=GROUPS)
+
+
 def experiment_from(values: Mapping[str, Any]) -> Experiment:
     """Build one experiment. A group's value is a name, `{name, options...}` or a component."""
     return experiments_from([values])[0][0]
 
 
 def experiments_from(
-    jobs: Iterable[Mapping[str, Any]], globbed: Collection[str] = ()
+    jobs: Iterable[Mapping[str, Any]], globbed: Collection[str] = (), distinct: bool = True
 ) -> tuple[list[Experiment], list[Skipped]]:
-    """Build the distinct experiments of a sweep.
+    """Build the experiments of a sweep, by default each distinct one once.
 
     An option applies to the choices that have it, and is an error only if none has. A choice
     in a `globbed` group is skipped if it needs an option that was not given.
@@ -153,7 +158,9 @@ def experiments_from(
         # Objects that the caller made are distinct even if they print alike.
         identity = [(c.name, c.component) for c in choices.values()]
         identity += [(w.name, id(w.instance)) for w in wishes.values() if w.instance is not None]
-        experiments.setdefault(repr((identity, settings)), Experiment(choices, settings, index))
+        experiments.setdefault(
+            repr((identity, settings) if distinct else index), Experiment(choices, settings, index)
+        )
     return list(experiments.values()), list(skipped.values())
 
 

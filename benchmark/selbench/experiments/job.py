@@ -75,7 +75,7 @@ class Job:
                 rows = [rows_digest(split.train), rows_digest(split.test)]
                 selection = self._selection_key(split, run)
                 yield Unit(split, run, selection, digest([selection, self._fit_key, rows]))
-        if self.experiment.settings.final_subset:
+        if self.experiment.settings.final_subset and trait(self.method.selector, "any_rows"):
             everything = Split(np.arange(self.dataset.n_rows), np.arange(0))
             yield Unit(everything, 0, self._selection_key(everything, 0), None)
 

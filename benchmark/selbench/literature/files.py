@@ -47,7 +47,10 @@ def read_yaml(path: Path) -> Any:
         raise UserError(f"it cannot be read: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise UserError(f"line {line} is not valid YAML: {error.problem}") from None
+        raise UserError(
+            f"line {line} is not valid YAML ({error.problem}); indent with spaces, and put a value "
+            "with brackets, commas or a colon in quotes"
+        ) from None
     except yaml.YAMLError:
         raise UserError("it is not UTF-8 text; save it as UTF-8") from None
     _check_size(data)

@@ -3,6 +3,7 @@
 import io
 import textwrap
 import warnings
+from functools import lru_cache
 from typing import Any
 
 from selbench.contracts.report import Chart, printable
@@ -30,6 +31,7 @@ _STYLE: Any = {
 _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
+@lru_cache(maxsize=200)
 def picture(chart: Chart, kind: str) -> bytes:
     """Return the chart as a png, svg or pdf file."""
     import matplotlib as mpl

@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from selbench.contracts.options import option
@@ -85,6 +85,7 @@ def write_charts(report: Report, folder: Path) -> None:
 
 def write_folder(report: Report, folder: Path) -> None:
     """Write the report in every format, with its charts and its extra files."""
+    report = replace(report, blocks=list(report.blocks()).copy)
     for name in _BUNDLE:
         chosen = catalogue().build("format", name)
         write_file(folder / f"report{chosen.suffix}", chosen.render(report, False))

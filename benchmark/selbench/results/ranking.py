@@ -11,6 +11,7 @@ from selbench.results.result import Result
 
 # With fewer, Wilcoxon's test cannot reach 5%, and Friedman's approximation is poor.
 FEWEST_DATASETS = 6
+_CONTEXT = ("dataset", "protocol", "metric", "seed", "version")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,6 @@ def method_keys(comparison: Comparison) -> list[str]:
         return keys
     other = {"selector": "classifier", "classifier": "selector"}.get(group)
     return [key for key in keys if key.partition(".")[0] != other]
-
-
-_CONTEXT = ("dataset", "protocol", "metric", "seed", "version")
 
 
 def rank_methods(

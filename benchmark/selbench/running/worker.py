@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from typing import Any
 
@@ -57,11 +58,12 @@ class Workers:
 
     def _attempt(self, payload: bytes, time_limit: float | None) -> Answer:
         if time_limit is not None:
-            self._submit(payload, True).result()
-        answer: Answer = self._submit(payload, False).result(time_limit)
+            self.submit(compute_pickled, payload, True).result()
+        answer: Answer = self.submit(compute_pickled, payload).result(time_limit)
         return answer
 
-    def _submit(self, payload: bytes, only_warm_up: bool) -> Any:
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Start a call in the calling thread's process, and return its future."""
         from joblib.externals.loky import ProcessPoolExecutor
 
         thread = threading.get_ident()
@@ -76,7 +78,7 @@ class Workers:
                     initargs=(os.getpid(),),
                     env=_ENVIRONMENT,
                 )
-            return self._executors[thread].submit(compute_pickled, payload, only_warm_up)
+            return self._executors[thread].submit(function, *arguments)
 
     def _discard(self, thread: int) -> None:
         if (executor := self._executors.pop(thread, None)) is not None:

@@ -1,5 +1,6 @@
 """From cells to a data set."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -172,18 +173,7 @@ def _groups(
             raise UserError(
                 f"{cells.place(int(labels.codes.argmin()), j)} is empty; every row needs a group"
             )
-        keys = (
-            [
-                found[found.lastindex or 0] if (found := pattern.search(name)) else None
-                for name in labels.names
-            ]
-            if pattern
-            else labels.names
-        )
-        if None in keys:
-            raise UserError(
-                f'dataset.group_pattern does not match "{labels.names[keys.index(None)]}"'
-            )  # type: ignore[arg-type]
+        keys = [_group_key(name, pattern) for name in labels.names]
         groups = code_by_appearance(np.array(keys)[labels.codes])[0]
         if groups.max() < 2:
             raise UserError(f'"{cells.titles[j]}" gives under three groups, too few to split by')
@@ -206,6 +196,14 @@ def _groups(
             "explains, so duplicates stay in one fold."
         )
     return groups, notes
+
+
+def _group_key(name: str, pattern: re.Pattern[str] | None) -> str:
+    if pattern is None:
+        return name
+    if (found := pattern.search(name)) is None:
+        raise UserError(f'dataset.group_pattern does not match "{name}"')
+    return found[found.lastindex or 0]
 
 
 def _given_folds(cells: Cells, column: int, options: TableOptions) -> Ints:

@@ -171,7 +171,7 @@ def as_cell(value: Any) -> str | float:
     if isinstance(value, str | float):
         return value
     if isinstance(value, int | np.number) and not isinstance(value, bool):
-        return float(value) if abs(value) < LARGEST_EXACT else str(value)
+        return float(value) if abs(float(value)) < LARGEST_EXACT else str(value)
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     return "" if value is None or text in ("<NA>", "NaT") else text
 

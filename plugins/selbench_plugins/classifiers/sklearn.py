@@ -1,7 +1,7 @@
 """Any scikit-learn classifier."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from selbench import Context, UserError
 from selbench_plugins._outside import Outside
@@ -12,6 +12,7 @@ class SklearnClassifier(Outside):
     """Any classifier with scikit-learn's interface, pipelines and GridSearchCV included."""
 
     group = "classifier"
+    example: ClassVar = {"estimator": "sklearn.tree.ExtraTreeClassifier"}
 
     def check(self, context: Context) -> None:
         from sklearn.base import is_classifier

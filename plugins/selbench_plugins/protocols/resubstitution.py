@@ -13,6 +13,8 @@ from selbench_plugins.protocols._outer import Outer
 class InnerResubstitution:
     """Score a subset on the rows that it was fitted to."""
 
+    optimistic = True
+
     def splits(self, rows: Dataset, rng: Rng) -> Iterator[Split]:
         yield Split(np.arange(rows.n_rows), np.arange(rows.n_rows))
 

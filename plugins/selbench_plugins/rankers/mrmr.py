@@ -33,4 +33,4 @@ class Mrmr:
             worth[picked] = -np.inf
         rest = np.argsort(-worth, kind="stable")
         order = np.concatenate([picked, rest[~np.isin(rest, picked)]])
-        return len(order) - order.argsort().astype(float)
+        return np.asarray(len(order) - order.argsort(), dtype=float)

@@ -54,7 +54,8 @@ class Arff:
 
 
 def _header(origin: str, lines: Iterator[tuple[int, str]]) -> tuple[list[_Attribute], str | None]:
-    attributes, output = [], None
+    attributes: list[_Attribute] = []
+    output = None
     for number, line in lines:
         keyword = line.split()[0].lower()
         if keyword == "@data" and attributes:

@@ -1,6 +1,7 @@
 """A subset that the user names."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from selbench import REQUIRED, Column, Context, Dataset, Mask, Rng, Scorer, Unfit, option
 
@@ -13,6 +14,7 @@ class Fixed:
 
     searches = False
     quick = True
+    example: ClassVar = {"features": [1]}
 
     def check(self, context: Context) -> None:
         limits = context.limits

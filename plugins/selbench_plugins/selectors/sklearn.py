@@ -1,7 +1,7 @@
 """Any scikit-learn selector."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ class SklearnSelector(Outside):
 
     group = "selector"
     searches = False
+    example: ClassVar = {"estimator": "sklearn.feature_selection.SelectPercentile"}
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Mask:
         split, estimator = prepare(rows, scale=self.scale), self.fresh(int(rng.integers(2**31)))

@@ -1,0 +1,119 @@
+"""A study's methods paragraph and references, made from what ran."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from selbench.experiments.experiment import Experiment
+from selbench.experiments.manifest import Manifest
+from selbench.literature.published import Literature, Published
+from selbench.reports.cells import counted, metric_name
+from selbench.results.comparison import Comparison
+from selbench.results.ranking import Ranking
+
+_STATISTICS = ("nadeau2003", "holm1979", "demsar2006")
+
+
+def methods_paragraph(
+    experiments: Sequence[Experiment], comparison: Comparison, ranking: Ranking | None
+) -> str:
+    return " ".join(_sentences(experiments, comparison, ranking))
+
+
+def bibliography(literature: Literature, cited: Iterable[Published]) -> str:
+    """Return BibTeX for the statistics, and for the published figures that the tables show."""
+    entries: dict[str, Mapping[str, str]] = {key: literature.references[key] for key in _STATISTICS}
+    for figure in cited:
+        key = figure.key or figure.citation
+        source = f", as quoted in {figure.quoted_by}" * bool(figure.quoted_by)
+        entries[key] = literature.references.get(key, {"note": figure.citation + source})
+        if figure.quoted_by in literature.references:
+            entries[figure.quoted_by] = literature.references[figure.quoted_by]
+    return "\n".join(_entry(key, fields) for key, fields in entries.items())
+
+
+def _entry(key: str, fields: Mapping[str, str]) -> str:
+    kind = _word(fields.get("type", "article" if "journal" in fields else "misc"))
+    safe = {
+        _word(name): re.sub(r"[&%$#_]", r"\\\g<0>", re.sub(r"[\\{}^~]", "", value))
+        for name, value in fields.items()
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in safe.items() if name != "type")
+    return f"@{kind}{{{_word(key)},\n{lines}}}\n"
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_:-]", "", text)
+
+
+def _sentences(
+    experiments: Sequence[Experiment], comparison: Comparison, ranking: Ranking | None
+) -> Iterator[str]:
+    manifests = [result.manifest for result in comparison.results]
+    methods, datasets = (
+        {getattr(e, n) for e in experiments} for n in ("method_label", "dataset_label")
+    )
+    yield (
+        f"We compared {counted(len(methods), 'method')} on {counted(len(datasets), 'data set')} with "
+        f"selbench {manifests[0].libraries['selbench']}, by {_either(map(_protocol, manifests))} "
+        f"(seed {_either(str(m.seed) for m in manifests)})."
+    )
+    if len({(r.dataset, r.manifest.splits) for r in comparison.results}) == len(
+        {r.dataset for r in comparison.results}
+    ):
+        yield "All methods met the same splits."
+    if any(m.optimistic for m in manifests):
+        yield "Results marked * were scored on rows that took part in selection or training."
+    else:
+        yield "Imputation, scaling and feature selection used the training rows of each split only."
+    yield (
+        f"The classifier was {_either(m.classifier for m in manifests)}, and the score was "
+        f"{_either(metric_name(m.metric) for m in manifests)}."
+    )
+    if searched := [r.manifest for r in comparison.results if r.search_score is not None]:
+        budgets = {m.options["budget"] for m in searched}
+        limit = (
+            ""
+            if None in budgets
+            else f", at most {_either(f'{b:,}' for b in sorted(budgets))} distinct subsets each"
+        )
+        yield f"Searches scored subsets by {_either(map(_inner, searched))} of the training rows{limit}."
+    if runs := [str(m.runs) for m in manifests if m.runs > 1]:
+        yield f"Each search ran {_either(runs)} times on each split, and runs were averaged before any test."
+    if comparison.baseline and (tests := [c.test for c in comparison.contrasts.values() if c.test]):
+        cited = _either(tests).replace("t-test", "t-test (Nadeau and Bengio 2003)")
+        yield (
+            f"On each data set, methods were tested against {comparison.baseline[1]} at the 5% level: "
+            f"{cited}, with Holm's correction (Holm 1979)."
+        )
+    if ranking and ranking.testable:
+        test = (
+            "Wilcoxon's signed-rank test"
+            if len(ranking.methods) == 2
+            else "Friedman's test and Nemenyi's critical difference"
+        )
+        yield f"Over {len(ranking.scores)} data sets we used {test} (Demšar 2006)."
+
+
+def _either(texts: Iterable[str]) -> str:
+    return " or ".join(dict.fromkeys(texts))
+
+
+def _protocol(manifest: Manifest) -> str:
+    return _scheme(manifest.protocol, "protocol", manifest.options)
+
+
+def _inner(manifest: Manifest) -> str:
+    return _scheme(manifest.options["inner"], "inner", manifest.options)
+
+
+def _scheme(name: str, group: str, options: Mapping[str, object]) -> str:
+    repeats, train = options.get(f"{group}.repeats", 1), options.get(f"{group}.train")
+    words = {
+        "cv": f"stratified {options.get(f'{group}.folds')}-fold cross-validation",
+        "split": f"a stratified split with {train if train is None else format(train, '.0%')} for training",
+        "loo": "leave-one-out cross-validation",
+        "bootstrap": "the out-of-bag bootstrap",
+        "oob": "out-of-bag predictions",
+        "given": "the splits that come with the data",
+    }
+    return words.get(name, name) + (f", repeated {repeats} times" if repeats != 1 else "")

@@ -1,0 +1,32 @@
+"""Tidy rows for a spreadsheet or a data frame."""
+
+import csv
+import io
+from dataclasses import dataclass
+from typing import Any
+
+from selbench import Report, printable
+
+
+@dataclass(frozen=True)
+class Csv:
+    """One tidy table, with scores as fractions."""
+
+    suffix = ".csv"
+
+    def render(self, report: Report, terminal: bool) -> str:
+        records = report.records()
+        names = list(dict.fromkeys(name for record in records for name in record))
+        page = io.StringIO()
+        writer = csv.writer(page, lineterminator="\n")
+        writer.writerow(map(_field, names))
+        writer.writerows([_field(record.get(name)) for name in names] for record in records)
+        return page.getvalue()
+
+
+def _field(value: Any) -> Any:
+    if value is None or isinstance(value, int | float):
+        return value
+    text = printable("; ".join(map(str, value)) if isinstance(value, list) else str(value))
+    # A spreadsheet would run text that starts like a formula.
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

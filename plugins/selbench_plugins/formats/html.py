@@ -1,0 +1,33 @@
+"""One self-contained page."""
+
+import base64
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import selbench
+from selbench import Chart, Report, printable
+
+
+@dataclass(frozen=True)
+class Html:
+    """One self-contained page: sortable tables, figures and provenance. It pastes into Word."""
+
+    suffix = ".html"
+
+    def render(self, report: Report, terminal: bool) -> str:
+        from jinja2 import Environment
+
+        environment = Environment(autoescape=True, trim_blocks=True, finalize=_printable)
+        page = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
+        blocks = [(type(block).__name__, block) for block in report.blocks()]
+        return page.render(report=report, blocks=blocks, source=_source)
+
+
+def _printable(value: Any) -> Any:
+    return printable(value) if type(value) is str else value
+
+
+def _source(chart: Chart) -> str:
+    # PNG, because Word drops an inline SVG.
+    return "data:image/png;base64," + base64.b64encode(selbench.picture(chart, "png")).decode()
