@@ -19,7 +19,8 @@ from selbench.results.ranking import Ranking
 from selbench.results.result import Result
 from selbench.statistics.ranks import critical_difference, mean_ranks
 
-Named = Mapping[str, Result]
+# By name: the result, after the number of the colour and marker that it has in every chart.
+Named = Mapping[str, tuple[int, Result]]
 
 _MOST_SERIES = len(COLOURS)
 _MOST_FEATURES = 15
@@ -32,9 +33,8 @@ def result_charts(comparison: Comparison, literature: Literature) -> Iterator[Ch
     for results in grouped(comparison.results, lambda r: (r.dataset, r.manifest.metric)).values():
         name, metric = results[0].dataset, results[0].manifest.metric
         best = sorted(results, key=lambda r: -direction(metric) * r.score.mean)[:_MOST_SERIES]
-        named = {
-            comparison.name(r, keys) + "*" * r.manifest.optimistic: r for r in results if r in best
-        }
+        shown = enumerate(r for r in results if r in best)
+        named = {comparison.name(r, keys) + "*" * r.manifest.optimistic: (i, r) for i, r in shown}
         where = name + (f", best {len(best)} of {len(results)}" if len(results) > len(best) else "")
         where += " (* optimistic)" * any(r.manifest.optimistic for r in best)
         tall = 2.4 + 0.14 * ((len(named) + 1) // 2)
@@ -47,10 +47,10 @@ def result_charts(comparison: Comparison, literature: Literature) -> Iterator[Ch
         )
         if len(results[0].manifest.data.classes) == 2:
             yield Chart(f"{name}-roc", f"ROC curves: {where}", partial(_roc, named), tall + 0.4)
-        if searched := {k: r for k, r in named.items() if r.search_score is not None}:
+        if searched := {k: v for k, v in named.items() if v[1].search_score is not None}:
             draw = partial(_convergence, searched, metric)
             yield Chart(f"{name}-convergence", f"Convergence: {where}", draw, tall)
-        if fronts := {k: r for k, r in named.items() if r.folds[0].search.front}:
+        if fronts := {k: v for k, v in named.items() if v[1].folds[0].search.front}:
             yield Chart(
                 f"{name}-fronts", f"Fronts: {where}", partial(_fronts, fronts, metric), tall + 0.2
             )
@@ -101,11 +101,13 @@ def _legend(axes: Any, handles: Sequence[Any], labels: Sequence[str]) -> None:
 
 def _scores(named: Named, figures: Sequence[Published], metric: str, axes: Any) -> None:
     unit = scale(metric)
-    rows = [(r.score.mean, r.score.low, r.score.high, _short(name), 0) for name, r in named.items()]
+    rows = [
+        (r.score.mean, r.score.low, r.score.high, _short(name), 0) for name, (_, r) in named.items()
+    ]
     for f in figures:
         value, sd = f.printed.value, f.sd or 0.0
-        lines = (f"{f.citation}, {f.method}", f"protocol: {f.protocol_text}")
-        label = "\n".join(_short(line, 36) for line in lines)
+        lines = (f.method, f"{f.citation} ({f.protocol or 'no protocol'})")
+        label = "\n".join(_short(line, 44) for line in lines)
         rows.append((value, value - sd, value + sd, label, 1))
     rows.sort(key=lambda row: direction(metric) * row[0])
     handles = {}
@@ -124,7 +126,7 @@ def _scores(named: Named, figures: Sequence[Published], metric: str, axes: Any) 
 
 def _sizes(named: Named, metric: str, axes: Any) -> None:
     unit, handles = scale(metric), []
-    for i, result in enumerate(named.values()):
+    for i, result in named.values():
         score = result.score
         axes.vlines(result.n_features, score.low * unit, score.high * unit, color=COLOURS[i])
         handles += axes.plot(
@@ -139,7 +141,7 @@ def _roc(named: Named, axes: Any) -> None:
     from sklearn.metrics import auc, roc_curve
 
     handles, labels = [], []
-    for i, (name, result) in enumerate(named.items()):
+    for name, (i, result) in named.items():
         rows = pool(result.predictions)
         x, y, _ = roc_curve(rows.truth == rows.positive, rows.probabilities[0, :, rows.positive])
         handles += axes.plot(x, y, **_look(i))
@@ -151,7 +153,7 @@ def _roc(named: Named, axes: Any) -> None:
 
 def _convergence(named: Named, metric: str, axes: Any) -> None:
     sign, handles = direction(metric), []
-    for i, result in enumerate(named.values()):
+    for i, result in named.values():
         curves = [np.fmax.accumulate(sign * trace.scores) for trace in result.traces()]
         longest = max(map(len, curves), default=1)
         padded = [
@@ -168,7 +170,7 @@ def _convergence(named: Named, metric: str, axes: Any) -> None:
 def _fronts(named: Named, metric: str, axes: Any) -> None:
     """Draw, for each size, the mean over the folds of the best searched point within that size."""
     sign, handles, labels = direction(metric), [], []
-    for i, (name, result) in enumerate(named.items()):
+    for name, (i, result) in named.items():
         fronts = [fold.search.front for fold in result.folds if fold.search.front]
         smallest = max(min(len(point.selected) for point in front) for front in fronts)
         sizes = sorted({max(len(point.selected), smallest) for front in fronts for point in front})
@@ -197,12 +199,12 @@ def _fronts(named: Named, metric: str, axes: Any) -> None:
 def _frequencies(named: Named, axes: Any) -> None:
     shares = [
         dict(zip(r.manifest.data.features, r.masks.mean(axis=0), strict=True))
-        for r in named.values()
+        for _, r in named.values()
     ]
     names = sorted(shares[0], key=lambda name: -sum(found.get(name, 0) for found in shares))
     names, handles = names[:_MOST_FEATURES], []
-    for i, found in enumerate(shares):
-        y = np.arange(len(names)) + 0.6 * ((i + 0.5) / len(shares) - 0.5)
+    for place, ((i, _), found) in enumerate(zip(named.values(), shares, strict=True)):
+        y = np.arange(len(names)) + 0.6 * ((place + 0.5) / len(shares) - 0.5)
         handles += axes.plot(
             [100 * found.get(n, 0) for n in names], y, MARKERS[i], color=COLOURS[i]
         )

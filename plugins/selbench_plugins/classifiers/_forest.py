@@ -70,6 +70,10 @@ class RankedRows:
         n, k = len(self._y), len(self._class_weights)
         lot = max(1, _NODES_AT_ONCE // (2 * n))
         shape = (growth.tries(len(columns)), growth.max_depth or n, growth.min_leaf)
+        weights, odds = self._class_weights, np.empty(0)
+        if growth.bootstrap and np.ptp(weights) > 0:
+            # As in scikit-learn, the weights then decide the draws: full trees would ignore them.
+            weights, odds = np.ones(k), weights[self._y].cumsum() / weights[self._y].sum()
         for first in range(0, growth.trees, lot):
             roots = np.empty(min(lot, growth.trees - first), dtype=np.int64)
             room = 2 * n * len(roots)
@@ -81,14 +85,15 @@ class RankedRows:
                 self._values,
                 self._starts,
                 self._y,
-                self._class_weights,
+                weights,
+                odds,
                 columns,
                 (growth.seed, first, int(growth.bootstrap), *shape),
                 (feature, threshold, child, mixed),
                 roots,
                 importances,
             )
-            nodes = (feature[:n_nodes], threshold[:n_nodes], child[:n_nodes], mixed[:n_mixed])
+            nodes = (feature[:n_nodes], threshold[:n_nodes], child[:n_nodes], mixed[:n_mixed], odds)
             yield Trees(nodes, roots, first, growth.seed, importances)
 
 

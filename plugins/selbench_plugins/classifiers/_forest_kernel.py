@@ -35,12 +35,24 @@ def _below(random: Array, bound: Any) -> Any:
 
 
 @kernel_step
-def _draw_sample(random: Array, seed: int, tree: int, bootstrap: bool, draws: Array) -> None:
+def _weighted(random: Array, odds: Array) -> Any:
+    point, low, high = _below(random, 2**31) / 2**31, _0, u64(len(odds) - 1)
+    while low < high:
+        middle = (low + high) >> _1
+        low, high = (middle + _1, high) if odds[middle] <= point else (low, middle)
+    return low
+
+
+@kernel_step
+def _draw_sample(
+    random: Array, seed: int, tree: int, bootstrap: bool, odds: Array, draws: Array
+) -> None:
+    """Count each row's draws. `odds` are the rows' cumulative chances, or empty if all are equal."""
     random[0] = _mix((u64(seed) << _32) + u64(tree))
     for i in range(len(draws)):
         draws[i] = 0 if bootstrap else 1
     for _ in range(len(draws) if bootstrap else 0):
-        draws[_below(random, len(draws))] += 1
+        draws[_weighted(random, odds) if len(odds) else _below(random, len(draws))] += 1
 
 
 @kernel_step
@@ -271,6 +283,7 @@ def grow_trees(
     starts: Array,
     y: Array,
     class_weights: Array,
+    odds: Array,
     columns: Array,
     settings: tuple[int, int, int, int, int, int],
     out: Any,
@@ -304,7 +317,7 @@ def grow_trees(
     growth = (sample, spare, stack, gains, tries, max_depth, min_leaf)
     n_nodes = n_mixed = np.int64(0)
     for tree in range(len(roots)):
-        _draw_sample(random, seed, first_tree + tree, bootstrap != 0, draws)
+        _draw_sample(random, seed, first_tree + tree, bootstrap != 0, odds, draws)
         for i in range(len(pool)):
             pool[i] = columns[i]
         roots[tree] = n_nodes
@@ -318,11 +331,11 @@ def vote(
     X: Array, nodes: Any, roots: Array, seed: int, first_tree: int, out_of_bag: bool, votes: Array
 ) -> None:
     """Add each tree's class shares to `votes`: for all rows of `X`, or those that it never saw."""
-    feature, threshold, child, mixed = nodes
+    feature, threshold, child, mixed, odds = nodes
     draws, random, k = np.zeros(len(X), np.uint32), np.zeros(1, np.uint64), votes.shape[1]
     for tree in range(len(roots)):
         if out_of_bag:
-            _draw_sample(random, seed, first_tree + tree, out_of_bag, draws)
+            _draw_sample(random, seed, first_tree + tree, out_of_bag, odds, draws)
         for row in range(len(X)):
             if draws[row]:
                 continue

@@ -129,4 +129,5 @@ def _cell(cell: Cell) -> str:
             text[:-2],
             rf"\makebox[1.2em][r]{{${mark}$}}" if mark != " " else r"\hspace*{1.2em}",
         )
-    return (rf"\textbf{{{escaped(text)}}}" if cell.bold else escaped(text)) + ending
+    ragged = r"\rightskip0pt plus1fil " * (len(text) > _LONGEST_LINE)
+    return ragged + (rf"\textbf{{{escaped(text)}}}" if cell.bold else escaped(text)) + ending

@@ -1,0 +1,131 @@
+"""Timing one side of a comparison in a process of its own, so that its peak memory is its own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+import selbench
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+OPENML = {"letter": 6, "madelon": 1485}
+SHAPES = {
+    "small": (300, 20),
+    "tall": (20_000, 20),
+    "taller": (200_000, 50),
+    "wide": (100, 7000),
+}
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    megabytes: float
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """`ratio` is how many times longer the peer takes."""
+
+    work: str
+    ours: Timing | None
+    peer_name: str = ""
+    peer: Timing | None = None
+
+    @property
+    def ratio(self):
+        return self.peer.seconds / self.ours.seconds if self.peer and self.ours else None
+
+
+def measure(function, *arguments):
+    """Call `function`, which returns seconds and a score, in a new process. None if it fails."""
+    call = json.dumps([function.__module__, function.__name__, arguments])
+    status, output, _, megabytes = _spawn([sys.executable, __file__, call], ONE_THREAD)
+    if status:
+        print(f"{function.__name__}{arguments} failed:\n{output[-600:]}", file=sys.stderr)
+        return None
+    seconds, score = json.loads(output.splitlines()[-1])
+    return Timing(seconds, megabytes, score)
+
+
+def command(*words, repeats=1):
+    """Time the selbench command, as the best of some repeats. None if it fails."""
+    runs = [
+        _spawn([sys.executable, "-m", "selbench", *map(str, words)], {}) for _ in range(repeats)
+    ]
+    status, output, seconds, megabytes = min(runs, key=lambda run: run[2])
+    if status:
+        print(f"selbench {words} failed:\n{output[-600:]}", file=sys.stderr)
+    return None if status else Timing(seconds, megabytes)
+
+
+def best_of(work, seconds=1.5, warm_up=None):
+    """Return the shortest time of `work` after a warm-up, and what it returned."""
+    (warm_up or work)()
+    times = []
+    while not times or (sum(times) < seconds and len(times) < 200):
+        started = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - started)
+    return min(times), answer
+
+
+def source(name):
+    """Return the `dataset` settings of a built-in data set, a shape, or ROWSxFEATURES."""
+    if name in SHAPES or name[0].isdigit():
+        rows, width = SHAPES.get(name) or map(int, name.split("x"))
+        return {"name": "synthetic", "rows": rows, "noise": width - 10}
+    if name not in OPENML:
+        return {"name": name}
+    folder = os.environ.get("SELBENCH_SAMPLES")
+    copies = list(Path(folder).rglob(f"{name}.*")) if folder else []
+    found = (
+        {"name": "file", "path": str(copies[0])}
+        if copies
+        else {"name": "openml", "id": OPENML[name]}
+    )
+    return found | {"grouping": False}
+
+
+def load(name):
+    return selbench.describe(dataset=source(name)).dataset
+
+
+def overrides(group, settings):
+    return [f"{group}={v}" if k == "name" else f"{group}.{k}={v}" for k, v in settings.items()]
+
+
+def holdout(dataset):
+    rows = np.random.default_rng(0).permutation(dataset.n_rows)
+    return np.split(rows, [int(0.8 * len(rows))])
+
+
+def _spawn(arguments, environment):
+    started = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output:
+        process = subprocess.Popen(
+            arguments, stdout=output, stderr=output, env=os.environ | environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        return (
+            status,
+            output.read(),
+            seconds,
+            usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3),
+        )
+
+
+if __name__ == "__main__":
+    module, name, given = json.loads(sys.argv[1])
+    print(json.dumps(getattr(import_module(module), name)(*given)))

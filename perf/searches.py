@@ -1,0 +1,192 @@
+"""Whole searches, beside the libraries that people use for them. Scores are the searches' own."""
+
+import numpy as np
+from harness import Row, best_of, load, measure
+
+import selbench
+
+ALONE = {"workers": 1, "final_subset": False}
+ALL_ROWS = {"protocol": "resubstitution", **ALONE}
+
+
+def inner_splits(dataset):
+    """Return five folds, as both sides get them."""
+    return [(s.train, s.test) for _, s in selbench.splits(dataset, protocol__folds=5).splits]
+
+
+class Given:
+    def __init__(self, pairs):
+        self.pairs = pairs
+
+    def splits(self, rows, rng):
+        return [selbench.Split(*pair) for pair in self.pairs]
+
+
+def our_ga(name, classifier):
+    dataset, seeds, scores = load(name), iter(range(1000)), []
+    inner = "resubstitution" if classifier == "kmeans" else Given(inner_splits(dataset))
+
+    def work():
+        found = selbench.run(
+            dataset, selector="ga", classifier=classifier, inner=inner, seed=next(seeds), **ALL_ROWS
+        )
+        scores.append(found.search_score)
+
+    return _mean_time(work, 5), np.mean(scores[1:])
+
+
+def their_ga(name, classifier):
+    import random
+
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.cluster import KMeans
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.preprocessing import scale
+    from sklearn_genetic import GAFeatureSelectionCV
+
+    class ByCluster(ClassifierMixin, BaseEstimator):
+        def fit(self, X, y):
+            self.classes_ = np.unique(y)
+            means = [X[y == c].mean(axis=0) for c in self.classes_]
+            self.model_ = KMeans(len(means), init=np.array(means), n_init=1).fit(X)
+            members = (y[self.model_.labels_ == c] for c in self.classes_)
+            self.majority_ = np.array([np.bincount(m, minlength=1).argmax() for m in members])
+            return self
+
+        def predict(self, X):
+            return self.majority_[self.model_.predict(X)]
+
+    dataset, scores = load(name), []
+    # Scaled once for all folds, which spares the peer a pipeline.
+    X, everything = scale(dataset.X), np.arange(dataset.n_rows)
+    model, cv = ByCluster(), [(everything, everything)]
+    if classifier == "knn":
+        model, cv = KNeighborsClassifier(), inner_splits(dataset)
+
+    def work(generations=60):
+        random.seed(len(scores)), np.random.seed(len(scores))
+        shape = {"population_size": 50, "generations": generations}
+        rates = {"crossover_probability": 0.8, "mutation_probability": 0.2}
+        search = GAFeatureSelectionCV(
+            model, cv=cv, scoring="accuracy", n_jobs=1, verbose=False, **shape, **rates
+        )
+        scores.append(max(search.fit(X, dataset.y).history["fitness_max"]))
+
+    return _mean_time(work, 2, lambda: work(1)), np.mean(scores[1:])
+
+
+def _mean_time(work, runs, warm_up=None):
+    """Searches differ in length, so take the mean over seeds and not the best."""
+    (warm_up or work)()
+    return np.mean([best_of(work, 0, lambda: None)[0] for _ in range(runs)])
+
+
+def our_sequential():
+    def work(**settings):
+        return selbench.run(
+            dataset="pima", selector={"name": "sequential", "size": "best"}, **ALONE, **settings
+        )
+
+    seconds, result = best_of(work, 0, lambda: work(budget=1))
+    return seconds, result.score.mean
+
+
+def their_sequential():
+    from mlxtend.feature_selection import SequentialFeatureSelector
+    from sklearn.ensemble import RandomForestClassifier
+
+    pima, forest = load("pima"), RandomForestClassifier(random_state=0)
+
+    def work():
+        for _, split in selbench.splits(pima).splits:
+            X, y = pima.X[split.train], pima.y[split.train]
+            search = SequentialFeatureSelector(forest, k_features="best", cv=5).fit(X, y)
+            yield forest.fit(search.transform(X), y).score(
+                search.transform(pima.X[split.test]), pima.y[split.test]
+            )
+
+    return best_of(lambda: np.mean(list(work())), 0, lambda: None)
+
+
+def general_path(side, name, path):
+    """Score 200 subsets on five folds: through selbench, or in a loop with nothing else in it."""
+    from pkgutil import resolve_name
+
+    dataset, cls = load(name), resolve_name(path)
+    X, y, pairs = dataset.X, dataset.y, inner_splits(dataset)
+
+    def ours():
+        classifier = {"name": "sklearn", "estimator": path}
+        return selbench.run(
+            dataset,
+            selector="random",
+            budget=200,
+            classifier=classifier,
+            inner=Given(pairs),
+            **ALL_ROWS,
+        )
+
+    masks = ours().traces()[0].masks
+
+    def score(mask, train, test):
+        return np.mean(cls().fit(X[train][:, mask], y[train]).predict(X[test][:, mask]) == y[test])
+
+    if side == "ours":
+        return best_of(lambda: ours().search_score, 3, lambda: None)
+    return best_of(
+        lambda: max(np.mean([score(m, *pair) for pair in pairs]) for m in masks), 3, lambda: None
+    )
+
+
+def ranking(library, ranker):
+    """The score is the share of the five true features that come in the top twenty."""
+    dataset = load("wide")
+    if library == "selbench":
+        selector = {"name": "top_k", "ranker": ranker, "k": 20}
+        seconds, found = best_of(
+            lambda: selbench.run(dataset, selector=selector, classifier="naive_bayes", **ALL_ROWS)
+        )
+        top = found.folds[0].search.selected
+    else:
+        from sklearn.feature_selection import mutual_info_classif
+        from skrebate import ReliefF
+
+        def work():
+            if library == "skrebate":
+                return (
+                    ReliefF(n_neighbors=10).fit(np.array(dataset.X), dataset.y).feature_importances_
+                )
+            return mutual_info_classif(dataset.X, dataset.y, random_state=0)
+
+        seconds, merit = best_of(work, 0, lambda: None)
+        top = np.argsort(-merit)[:20]
+    return seconds, np.isin(dataset.relevant, dataset.names_of(top)).mean()
+
+
+def rows():
+    for name, classifier in (("heart", "kmeans"), ("heart", "knn"), ("sonar", "knn")):
+        sides = (measure(side, name, classifier) for side in (our_ga, their_ga))
+        yield Row(
+            f"50 x 60 ga, {classifier}, {name}", next(sides), "sklearn-genetic-opt", next(sides)
+        )
+    for name, path in (
+        ("heart", "sklearn.naive_bayes.GaussianNB"),
+        ("wdbc", "sklearn.tree.DecisionTreeClassifier"),
+    ):
+        sides = (measure(general_path, side, name, path) for side in ("ours", "bare"))
+        yield Row(f"{path.split('.')[-1]}, {name}", next(sides), "a bare loop", next(sides))
+    theirs = {library: measure(ranking, library, "") for library in ("scikit-learn MI", "skrebate")}
+    for ranker in ("information_gain", "mrmr", "relieff"):
+        library = "skrebate" if ranker == "relieff" else "scikit-learn MI"
+        yield Row(
+            f"{ranker}, 100 x 7,000", measure(ranking, "selbench", ranker), library, theirs[library]
+        )
+
+
+def nested_rows():
+    yield Row(
+        "10-fold sequential, forest, pima",
+        measure(our_sequential),
+        "mlxtend",
+        measure(their_sequential),
+    )
