@@ -30,8 +30,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """Return the end of a message about a mistyped `name`: the nearest match, or the choices."""
     choices = list(known)
     folded = {choice.casefold(): choice for choice in choices}
-    if close := get_close_matches(name.casefold(), folded, n=1):
-        return f'did you mean "{folded[close[0]]}"?'
+    if close := get_close_matches(name.casefold(), folded, n=3):
+        # Where the name is a part of several, the nearest is no likelier than the others.
+        containing = [
+            match for match in close if name.casefold() in match and name.casefold() not in folded
+        ]
+        return (
+            "did you mean " + " or ".join(f'"{folded[m]}"' for m in containing or close[:1]) + "?"
+        )
     return f"choose from {listing(choices)}" if choices else "there are none"
 
 

@@ -10,7 +10,7 @@ from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from selbench.cli.launching import launch_with_hydra
-from selbench.cli.terminal import progress_display, show
+from selbench.cli.terminal import USERS_ERRORS, complain, progress_display, show
 from selbench.config.composer import Composer, as_plain
 from selbench.config.schema import experiment_part, part
 from selbench.contracts.options import configure, values_of
@@ -37,7 +37,12 @@ class App:
 
     def __call__(self, config: DictConfig) -> float | None:
         """Run one job. The score is returned for sweepers that optimise."""
-        return self._run([as_plain(config)])
+        try:
+            return self._run([as_plain(config)])
+        except USERS_ERRORS as error:
+            # Passed on to Hydra, it would come with Hydra's own account of the job.
+            self.status = max(self.status, complain(error))
+            return None
 
     def sweep(self, context: Any, config: DictConfig, params: list[str], words: list[str]) -> None:
         HydraConfig.instance().set_config(config)
@@ -78,7 +83,7 @@ class App:
             return None
         with progress_display() as progress:
             outcome = run_experiments(experiments, execution, skipped, progress, launch=launch)
-        self.status |= bool(outcome.failures)
+        self.status = max(self.status, int(bool(outcome.failures)))
         show(outcome_report(outcome, view), output, stdout)
         return outcome.results[0].score.mean if outcome.results else None
 

@@ -1,6 +1,8 @@
 """Running a sweep's jobs through one of Hydra's stock launchers, such as joblib or submitit."""
 
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
 
@@ -52,5 +54,6 @@ def _launched(config: DictConfig) -> Failure | None:
     execution = execution_from(part(values, Execution))
     # The launcher already runs jobs side by side.
     execution = replace(execution, workers=execution.workers or 1)
-    outcome = run_experiments([experiment_from(experiment_part(values))], execution)
+    with redirect_stdout(sys.stderr):
+        outcome = run_experiments([experiment_from(experiment_part(values))], execution)
     return next(iter(outcome.failures), None)

@@ -17,10 +17,10 @@ from hydra.types import RunMode
 
 from selbench.cli.app import App
 from selbench.cli.subcommands import COMMANDS, Call
-from selbench.cli.terminal import MessageHandler, say
+from selbench.cli.terminal import USERS_ERRORS, MessageHandler, complain, say
 from selbench.config.composer import Composer, search_path, user_errors
 from selbench.config.schema import experiment_part
-from selbench.errors import ExperimentFailed, StoreError, UserError, suggest
+from selbench.errors import UserError, suggest
 from selbench.experiments.experiment import check_options
 
 
@@ -34,18 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # What a plugin prints must not end up among the results.
         with redirect_stdout(sys.stderr):
             return _dispatch(sys.argv[1:] if argv is None else list(argv), stdout)
-    except UserError as error:
-        say(f"selbench: {error}")
-        return 2
-    except (StoreError, ExperimentFailed) as error:
-        say(f"selbench: {error}")
-        return 1
+    except USERS_ERRORS as error:
+        return complain(error)
     except KeyboardInterrupt:
         say("selbench: interrupted. The same command goes on from the finished folds.")
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stdout.fileno())
-        return 0
     finally:
         log.removeHandler(handler)
         GlobalHydra.instance().clear()

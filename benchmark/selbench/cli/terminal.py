@@ -1,6 +1,7 @@
 """Messages and progress on standard error; results on standard output."""
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -9,16 +10,28 @@ from typing import Any
 
 from selbench.commands.reporting import deliver
 from selbench.contracts.report import Report, printable
+from selbench.errors import ExperimentFailed, StoreError, UserError
 from selbench.reports.cells import duration
 from selbench.reports.writing import Output
 from selbench.results.outcome import Failure
 from selbench.running.runner import Progress
 
+USERS_ERRORS = (UserError, StoreError, ExperimentFailed, BrokenPipeError)
 _SECONDS_BETWEEN_LINES = 10
 
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(error: Exception) -> int:
+    """Show one of `USERS_ERRORS`, and return the exit status that goes with it."""
+    if isinstance(error, BrokenPipeError):
+        # The reader of our output has had enough. Python must not try to flush it at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 0
+    say(f"selbench: {error}")
+    return 2 if isinstance(error, UserError) else 1
 
 
 class MessageHandler(logging.Handler):

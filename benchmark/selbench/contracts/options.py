@@ -182,9 +182,10 @@ def type_text(annotation: Any) -> str:
 
 
 def _default(field: dataclasses.Field[Any]) -> Any:
-    if field.default_factory is not dataclasses.MISSING:
+    # A class that was pickled by value has its own copy of the MISSING mark.
+    if callable(field.default_factory):
         return field.default_factory()
-    return REQUIRED if field.default is dataclasses.MISSING else field.default
+    return REQUIRED if type(field.default) is type(dataclasses.MISSING) else field.default
 
 
 def _convert(value: Any, annotation: Any) -> Any:

@@ -18,7 +18,7 @@ from selbench.literature.files import located
 from selbench.literature.paper import Paper, PaperTable, Row
 from selbench.literature.published import Literature, is_share
 from selbench.registry.catalogue import catalogue
-from selbench.results.result import Result, metric_component
+from selbench.results.result import Result, direction, metric_component
 from selbench.statistics.claims import Printed, Verdict, read_printed, spread, verdict
 
 # An experiment's name in the paper, and the features that a row fixes for it.
@@ -137,7 +137,7 @@ class Reproducer:
         results = self._results[key]
         if self._paper.experiments[key[0]].take == "mean":
             return results
-        sign = 1 if trait(metric_component(results[0].manifest.metric), "higher_is_better") else -1
+        sign = direction(results[0].manifest.metric)
         return [max(results, key=lambda result: (sign * result.score.mean, -result.n_features))]
 
     def _scores(self, key: TrialKey, measure: str) -> Floats:

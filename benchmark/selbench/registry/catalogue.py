@@ -4,7 +4,7 @@ import inspect
 import logging
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import Field, dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -113,8 +113,9 @@ class Catalogue:
             )
         self._manager.register(plugin, origin)
         self._manager.check_pending()
-        if not self._manager.get_hookcallers(plugin):
-            log.info("plugin %s has no function marked @selbench.hookimpl", origin)
+        for name in filter(re.compile("selbench_").match, dir(plugin)):
+            if hasattr(Hooks, name) and not self._manager.parse_hookimpl_opts(plugin, name):
+                raise UserError(f"put @selbench.hookimpl above {name}")
         entries = [
             _entry(kind, name, cls, origin)
             for kind in KINDS
@@ -152,6 +153,8 @@ def _entry(kind: str, name: str, cls: type, origin: str) -> Entry:
         raise UserError(f'"{name}" cannot name a {kind}; use letters, digits, _ and -')
     if not isinstance(cls, type) or not any(hasattr(cls, method) for method in KINDS[kind]):
         raise UserError(f'the {kind} "{name}" must be a class with {" or ".join(KINDS[kind])}()')
+    if any(isinstance(value, Field) for value in vars(cls).values()):
+        raise UserError(f"put @dataclass(frozen=True) above {cls.__name__}, as it has options")
     if "name" in options_of(cls):
         raise UserError(f'the {kind} "{name}" has an option called "name", which is reserved')
     return Entry(kind, name, cls, origin)

@@ -9,7 +9,7 @@ from selbench.contracts.arrays import Floats
 from selbench.contracts.report import Block, Cell, Heading, Paragraph, Report, Table
 from selbench.reports import cells
 from selbench.reports.charts import claim_chart
-from selbench.results.comparison import direction
+from selbench.results.result import direction
 from selbench.statistics import claims
 from selbench.statistics.claims import Printed, Verdict
 

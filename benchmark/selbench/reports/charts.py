@@ -14,9 +14,9 @@ from selbench.literature.published import Literature, Published
 from selbench.literature.reproduction import Figure, in_percent
 from selbench.reports.cells import metric_name, metric_title, scale
 from selbench.reports.painting import COLOURS, LINES, MARKERS
-from selbench.results.comparison import Comparison, direction, grouped
+from selbench.results.comparison import Comparison, grouped
 from selbench.results.ranking import Ranking
-from selbench.results.result import Result
+from selbench.results.result import Result, direction
 from selbench.statistics.ranks import critical_difference, mean_ranks
 
 # By name: the result, after the number of the colour and marker that it has in every chart.
@@ -54,9 +54,7 @@ def result_charts(comparison: Comparison, literature: Literature) -> Iterator[Ch
             yield Chart(
                 f"{name}-fronts", f"Fronts: {where}", partial(_fronts, fronts, metric), tall + 0.2
             )
-        if chose := {
-            k: r for k, r in named.items() if r.n_features < len(r.manifest.data.features)
-        }:
+        if chose := {k: v for k, v in named.items() if v[1].manifest.selector != "none"}:
             rows = min(_MOST_FEATURES, len(results[0].manifest.data.features))
             draw = partial(_frequencies, chose)
             yield Chart(

@@ -11,9 +11,9 @@ from selbench.registry.catalogue import catalogue
 from selbench.reports import cells
 from selbench.reports.cells import EMPTY, number_cell, score_cell, score_text
 from selbench.reports.single import interval_note, majority_score, search_notes
-from selbench.results.comparison import Comparison, direction, grouped
+from selbench.results.comparison import Comparison, grouped
 from selbench.results.ranking import Ranking
-from selbench.results.result import Result
+from selbench.results.result import Result, direction
 from selbench.statistics.ranks import mean_ranks
 from selbench.statistics.stability import stability
 

@@ -10,7 +10,7 @@ from selbench.contracts.report import Block, Cell, Heading, Paragraph, Table
 from selbench.errors import listing
 from selbench.reports import cells
 from selbench.reports.cells import EMPTY, counted, metric_title, number_cell, score_cell, score_text
-from selbench.results.comparison import direction, grouped
+from selbench.results.comparison import grouped
 from selbench.results.result import Result
 from selbench.statistics.stability import stability
 
@@ -82,9 +82,7 @@ def _scores(result: Result) -> Table:
     if pooled:
         notes.append(f"Pooled over the folds, as some lack a class: {listing(pooled)}.")
     if manifest.runs > 1:
-        by_run = result.pass_scores(main).mean(axis=1)
-        worst, best = sorted((by_run.min(), by_run.max()))[:: direction(main)]
-        figures = (score_text(main, float(v)) for v in (by_run.std(ddof=1), best, worst))
+        figures = (score_text(main, value) for value in result.over_runs.values())
         notes.append("Over {} runs: sd {}, best {}, worst {}.".format(manifest.runs, *figures))
     if result.search_score is not None:
         used = result.evaluations

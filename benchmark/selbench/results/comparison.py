@@ -9,10 +9,9 @@ from typing import TypeVar
 import numpy as np
 
 from selbench.contracts.arrays import Floats
-from selbench.contracts.components import trait
 from selbench.contracts.options import value_text
 from selbench.errors import UserError, suggest
-from selbench.results.result import Result, metric_component
+from selbench.results.result import Result, direction
 from selbench.statistics.paired import ALPHA, corrected_t_test, holm, mcnemar_test
 
 T = TypeVar("T")
@@ -52,10 +51,6 @@ def identity(result: Result) -> dict[str, str]:
     names = {name: getattr(manifest, name) for name in ("selector", "classifier", "protocol")}
     options = {key: value_text(value) for key, value in manifest.options.items()}
     return {"dataset": result.dataset} | names | options | {"metric": manifest.metric}
-
-
-def direction(metric: str) -> int:
-    return 1 if trait(metric_component(metric), "higher_is_better") else -1
 
 
 class Comparison:

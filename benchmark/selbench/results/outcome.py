@@ -98,7 +98,7 @@ def _result_json(result: Result) -> dict[str, Any]:
     figures = {
         **_summary(result),
         "metrics": {name: found for name, found in estimates.items() if not np.isnan(found.mean)},
-        "runs": {"scores": by_run, "sd": by_run.std(ddof=1) if len(by_run) > 1 else None},
+        "runs": {"scores": by_run, "mean": by_run.mean(), **result.over_runs},
         "confusion": result.confusion,
         "selection_frequency": {data.features[j]: shares[j] for j in np.flatnonzero(shares)},
     }

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench.contracts.arrays import Floats
-from selbench.results.comparison import Comparison, direction, grouped
-from selbench.results.result import Result
+from selbench.results.comparison import Comparison, grouped
+from selbench.results.result import Result, direction
 
 # With fewer, Wilcoxon's test cannot reach 5%, and Friedman's approximation is poor.
 FEWEST_DATASETS = 6

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.contracts.components import trait
 from selbench.contracts.predictions import Predictions, pool
 from selbench.errors import UserError
 from selbench.evaluation.records import Fold, Search, Trace
@@ -132,6 +133,14 @@ class Result:
         starts = range(0, len(self.folds), self.n_splits)
         return np.array([[self._pooled(metric, s + splits) for splits in passes] for s in starts])
 
+    @property
+    def over_runs(self) -> dict[str, float]:
+        """The sd, the best and the worst of the independent searches' scores."""
+        scores = self.pass_scores(self.manifest.metric).mean(axis=1)
+        worst, best = (float(scores.min()), float(scores.max()))[:: direction(self.manifest.metric)]
+        sd = float(scores.std(ddof=1)) if len(scores) > 1 else math.nan
+        return {"sd": sd, "best": best, "worst": worst}
+
     def estimate(self, metric: str) -> Estimate:
         """Return a metric's mean and 95% interval. Runs are averaged: they add no test data."""
         scores, component = self.scores(metric).mean(axis=0), metric_component(metric)
@@ -185,6 +194,11 @@ def metric_component(name: str) -> Any:
     """Return the metric of that name, or None if its plugin is not installed here."""
     cls = catalogue().of_kind("metric").get(name)
     return cls() if cls else None
+
+
+def direction(metric: str) -> int:
+    """Return 1 if higher is better, else -1."""
+    return 1 if trait(metric_component(metric), "higher_is_better") else -1
 
 
 def load_result(

@@ -15,7 +15,7 @@ from selbench.results.outcome import Failure, Outcome
 from selbench.results.result import load_result
 from selbench.running.engines import Pool
 from selbench.running.execution import Execution
-from selbench.running.task import Answer, Task, error_line
+from selbench.running.task import Answer, Task, error_line, with_file_names
 from selbench.store.store import Store
 
 # Gets jobs computed into the store some other way, and returns the failures.
@@ -179,9 +179,10 @@ class _Work:
         self._done += 1
         failure = None
         if answer.error is not None:
-            self._store.log(f"FAILED {job.experiment}: {answer.error}\n{answer.details}")
+            details = with_file_names(answer.details, job.method)
+            self._store.log(f"FAILED {job.experiment}: {answer.error}\n{details}")
             if job not in self._failures:
-                failure = Failure(str(job.experiment), answer.error, answer.details)
+                failure = Failure(str(job.experiment), answer.error, details)
                 self._failures[job] = failure
         self._report(failure)
 

@@ -2,6 +2,7 @@
 
 import importlib
 import pickle
+import sys
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from selbench.evaluation.fold import Method, assess, select
 from selbench.evaluation.records import Fold, Search, Trace
 from selbench.experiments.job import Unit
 from selbench.experiments.versions import check_same_code
+from selbench.registry.loading import LOOSE_PREFIX
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,13 @@ def compute_pickled(payload: bytes, only_warm_up: bool = False) -> Answer:
     except Exception as error:
         return Answer(error=error_line(error), details=traceback.format_exc())
     return compute(task)
+
+
+def with_file_names(details: str, method: Method) -> str:
+    """Put the loose plugins' files back in a traceback: code sent by value loses its file name."""
+    names = (type(component).__module__ for component in method.components)
+    files = {str(sys.modules[name].__file__) for name in names if name.startswith(LOOSE_PREFIX)}
+    return details.replace("<dynamic-code>", " or ".join(sorted(files))) if files else details
 
 
 def error_line(error: BaseException) -> str:

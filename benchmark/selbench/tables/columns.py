@@ -1,6 +1,7 @@
 """Giving each column its kind: numbers, categories, or something that is no feature."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -44,7 +45,7 @@ def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
     index, texts = cells.factorised(column)
     marks = _marks(options)
     exact = options.match_case or column in cells.nominal
-    keys = [None if text in marks else text if exact else text.casefold() for text in texts]
+    keys = [None if text in marks else text if exact else _folded(text) for text in texts]
     known = np.array([key is not None for key in keys])[index]
     seen = code_by_appearance(index[known])[1].tolist()
     first: dict[str | None, int] = {}
@@ -54,6 +55,11 @@ def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
     codes = np.array([code_of.get(key, -1) for key in keys])[index]
     names = [texts[at] for at in first.values()]
     return Labels(codes, names, len({texts[at] for at in seen}) > len(names))
+
+
+def _folded(text: str) -> str:
+    """Remove what people vary without meaning to: case, full-width letters, a last full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
 def words_of(cells: Cells, column: int, options: TableOptions) -> dict[str, int]:
@@ -93,6 +99,8 @@ def refuse_stray_words(cells: Cells, column: int, words: dict[str, int]) -> None
         cause = "could have a decimal mark or a thousands mark; give dataset.decimal=point or comma"
     elif read_number(word, not cells.comma) is not None and not word.isdigit():
         cause = "has another decimal mark than the rest; correct it, or set dataset.decimal"
+    elif len(near) > _FEW:
+        cause = "is no plain number; remove units and signs from the column's cells, or drop it"
     else:
         cause = (
             f'is no number; correct it, or give "dataset.missing=[{word[:40]}]" if it means '

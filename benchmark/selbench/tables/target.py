@@ -44,7 +44,9 @@ def read_classes(
 ) -> tuple[Labels, list[str]]:
     """Return each row's class, merged as asked, and notes. A continuous column is refused."""
     labels, title = labels_of(cells, column, options), cells.titles[column]
-    notes = [f'Labels in "{title}" that differ only in case are one class.'] * labels.respelt
+    notes = [
+        f'Labels in "{title}" that differ only in case or a full stop are one class.'
+    ] * labels.respelt
     names = list(labels.names)
     for new, olds in options.merge.items():
         for old in olds:

@@ -21,4 +21,10 @@ class Svm:
     def build(self, seed: int) -> Any:
         from sklearn.svm import SVC
 
-        return SVC(kernel=self.kernel, C=self.C, gamma=self.gamma, class_weight=self.class_weight)
+        return SVC(
+            kernel=self.kernel,
+            C=self.C,
+            gamma=self.gamma,
+            class_weight=self.class_weight,
+            random_state=seed,
+        )
