@@ -1,6 +1,8 @@
 """numba kernels that compile once, say so, and are cached where the install allows."""
 
 import logging
+import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +17,8 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls. A read-only install uses the user's cache folder."""
     from numba import njit
 
+    # numba notices an edit to the function's own file, but not to the steps that it imports.
+    function.__qualname__ += f"_{_steps_digest(function)}"
     compiled = njit(nogil=True, error_model="numpy")(function)
     # With no writable folder at all, each process compiles for itself.
     with suppress(RuntimeError):
@@ -26,7 +30,12 @@ def kernel_step(function: F) -> F:
     """Compile a part of a kernel. It may not allocate, which spares it all reference counting."""
     from numba import njit
 
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options = {
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "_nrt": False,
+        "forceinline": True,
+    }
     return cast(F, njit(error_model="numpy", **options)(function))
 
 
@@ -56,7 +65,17 @@ def first_use(name: str, compiled: Any) -> Iterator[None]:
         yield
 
 
+def _steps_digest(function: Callable[..., Any]) -> str:
+    package = function.__module__.partition(".")[0]
+    modules = {str(getattr(value, "__module__", "")) for value in function.__globals__.values()}
+    own = sorted(name for name in modules if name.startswith(f"{package}.") and name in sys.modules)
+    sources = b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in own)
+    return f"{zlib.crc32(sources):08x}"
+
+
 def _is_cached(compiled: Any) -> bool:
     source = Path(compiled.py_func.__code__.co_filename)
-    indexes = Path(compiled.stats.cache_path).glob(f"{source.stem}.{compiled.__name__}-*.nbc")
+    indexes = Path(compiled.stats.cache_path).glob(
+        f"{source.stem}.{compiled.py_func.__qualname__}-*.nbc"
+    )
     return any(index.stat().st_mtime >= source.stat().st_mtime for index in indexes)

@@ -24,8 +24,12 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.classes_[likeliest]
 
     def _training(self, X: Any, y: Any) -> tuple[Floats, Ints, int]:
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
+        plain = (
+            _is_plain(X) and type(y) is np.ndarray and y.dtype.kind == "i" and y.shape == (len(X),)
+        )
+        X, y = validate_data(self, X, y, dtype=np.float64, skip_check_array=plain)
+        if not plain:
+            check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         seed = self.random_state
         if not isinstance(seed, Integral):
@@ -33,8 +37,18 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return X, codes, int(seed)
 
     def _testing(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+        if not hasattr(self, "classes_"):
+            check_is_fitted(self)
+        checked = validate_data(
+            self, X, dtype=np.float64, reset=False, skip_check_array=_is_plain(X)
+        )
+        return np.asarray(checked)
+
+
+def _is_plain(X: Any) -> bool:
+    """Say whether scikit-learn's checks, which take longer than a small fit, would change nothing."""
+    is_table = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+    return is_table and bool(np.isfinite(X).all())
 
 
 class ForestClassifier(_Classifier):

@@ -8,6 +8,18 @@ from selbench.contracts.arrays import Floats
 # Further splits reuse the same rows, and the textbook interval then covers under 90%.
 MOST_SPLITS = 10
 Z_95 = 1.959963984540054
+# Student's quantiles for the usual degrees of freedom. Importing SciPy takes longer than a report.
+_T_975 = (
+    12.706204736,
+    4.302652730,
+    3.182446305,
+    2.776445105,
+    2.570581836,
+    2.446911851,
+    2.364624252,
+    2.306004135,
+    2.262157163,
+)
 
 
 @dataclass(frozen=True)
@@ -20,8 +32,10 @@ class Estimate:
     pooled: bool = False
 
 
-def t_quantile(degrees: float) -> float:
+def t_quantile(degrees: int) -> float:
     """Return the point that 97.5% of Student's distribution lies below."""
+    if degrees <= len(_T_975):
+        return _T_975[degrees - 1]
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, 0.975))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from selbench import Floats, Ints, first_use
-from selbench_plugins.classifiers._forest_kernel import grow_trees, vote
+from selbench_plugins.classifiers._forest_kernel import grow_trees, rank_columns, vote
 
 # Trees are grown in lots of about this many nodes, so that a large forest need not be held whole.
 _NODES_AT_ONCE = 500_000
@@ -35,7 +35,6 @@ class Trees:
     """A lot of trees. `first` is the number of its first tree in the forest."""
 
     nodes: tuple[Any, ...]
-    roots: Ints
     first: int
     seed: int
     importances: Floats
@@ -49,61 +48,62 @@ class RankedRows:
     """Training rows with each column ranked once, ready to grow forests on any of the columns."""
 
     def __init__(self, X: Floats, y: Ints, class_weights: Floats) -> None:
-        self._y, self._class_weights = y.astype(np.uint32), class_weights
-        self._ranks = np.empty(X.shape[::-1], dtype=np.uint32)
-        values, counts = [], []
-        step = max(1, 250_000 // len(X))
-        for start in range(0, X.shape[1], step):
-            columns = np.ascontiguousarray(X[:, start : start + step].T)
-            order = columns.argsort(axis=1) + np.arange(0, columns.size, len(X))[:, None]
-            ordered = columns.ravel()[order]
-            new = np.ones(ordered.shape, dtype=bool)
-            np.not_equal(ordered[:, 1:], ordered[:, :-1], out=new[:, 1:])
-            ranks = new.cumsum(axis=1, dtype=np.uint32)
-            self._ranks[start : start + step].ravel()[order] = ranks - 1
-            values.append(ordered[new])
-            counts.append(ranks[:, -1].astype(np.int64))
-        self._values = np.concatenate(values)
-        self._starts = np.concatenate([[0], *counts]).cumsum()
+        self._y, self._class_weights = y.astype(np.int32), class_weights
+        n, width = X.shape
+        self._ranks, self._sparse = np.zeros((width, n), np.int32), np.empty(width, np.int32)
+        values, counts = [], np.empty(width, np.int64)
+        step = max(8, 50_000 // n)
+        for start in range(0, width, step):
+            some = slice(start, start + step)
+            columns = np.array(X[:, some].T, np.float64, order="C")
+            ordered = np.sort(columns)
+            rank_columns(columns, ordered, self._ranks[some], counts[some], self._sparse[some])
+            values.append(ordered[np.arange(n) < counts[some, None]])
+        self._values, self._starts = np.concatenate(values), np.concatenate([[0], counts.cumsum()])
 
     def grow(self, columns: Ints, growth: Growth) -> Iterator[Trees]:
         n, k = len(self._y), len(self._class_weights)
         lot = max(1, _NODES_AT_ONCE // (2 * n))
         shape = (growth.tries(len(columns)), growth.max_depth or n, growth.min_leaf)
         weights, odds = self._class_weights, np.empty(0)
-        if growth.bootstrap and np.ptp(weights) > 0:
+        if growth.bootstrap and weights.min() < weights.max():
             # As in scikit-learn, the weights then decide the draws: full trees would ignore them.
             weights, odds = np.ones(k), weights[self._y].cumsum() / weights[self._y].sum()
+        ranked = (self._ranks, self._values, self._starts, self._sparse, self._y, weights)
+        room = _scratch(n, k, len(self._ranks))
         for first in range(0, growth.trees, lot):
             roots = np.empty(min(lot, growth.trees - first), dtype=np.int64)
-            room = 2 * n * len(roots)
-            feature, child = np.empty((2, room), dtype=np.int32)
-            threshold, mixed = np.empty(room), np.empty((room // 2, k))
-            importances = np.zeros(len(self._ranks))
-            n_nodes, n_mixed = grow_trees(
-                self._ranks,
-                self._values,
-                self._starts,
-                self._y,
-                weights,
-                odds,
-                columns,
-                (growth.seed, first, int(growth.bootstrap), *shape),
-                (feature, threshold, child, mixed),
-                roots,
-                importances,
+            most = 2 * n * len(roots)
+            feature, child = np.empty((2, most), dtype=np.int32)
+            threshold, mixed = np.empty(most), np.empty((most // 2, k))
+            settings = (growth.seed, first, int(growth.bootstrap), *shape)
+            nodes, importances = (
+                (feature, threshold, child, mixed, roots, odds),
+                np.zeros(len(self._ranks)),
             )
-            nodes = (feature[:n_nodes], threshold[:n_nodes], child[:n_nodes], mixed[:n_mixed], odds)
-            yield Trees(nodes, roots, first, growth.seed, importances)
+            end, n_mixed = grow_trees(ranked, columns, settings, room, nodes, importances)
+            used = (feature[:end], threshold[:end], child[:end], mixed[:n_mixed], roots, odds)
+            yield Trees(used, first, growth.seed, importances)
+
+
+def _scratch(n: int, k: int, width: int) -> tuple[Any, ...]:
+    """Return the kernel's working space. It lists ranks four at a time, so it needs a margin."""
+    step = max(n, k, width) + 8
+    return (
+        np.zeros((6, step), np.int32),
+        np.zeros((9, step), np.int64),
+        np.zeros((2, step)),
+        np.zeros(n * k if k > 2 else 0, np.int32),
+        np.empty(4 * step, np.int64),
+    )
 
 
 def probabilities(lots: Iterable[Trees], X: Floats, n_classes: int, out_of_bag: bool) -> Floats:
     """Average the trees' class shares. A row that every tree saw has no out-of-bag vote."""
     votes, rows = np.zeros((len(X), n_classes)), np.require(X, np.float64, ["C", "W"])
     for trees in lots:
-        nodes = tuple(np.require(array, requirements="W") for array in trees.nodes)
-        roots = np.require(trees.roots, requirements="W")
-        vote(rows, nodes, roots, trees.seed, trees.first, out_of_bag, votes)
+        nodes = tuple(array if array.flags.writeable else array.copy() for array in trees.nodes)
+        vote(rows, nodes, trees.seed, trees.first, int(out_of_bag), votes)
     votes[~votes.any(axis=1)] = 1.0
     return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 

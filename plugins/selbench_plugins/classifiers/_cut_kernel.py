@@ -1,0 +1,130 @@
+"""The best cut of one column in one node of a tree.
+
+Columns arrive as ranks, so a node never sorts: it counts its rows by rank, marks the ranks in a
+bit set, and walks that. The counts and the bits are left zeroed.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from selbench import kernel_step
+from selbench_plugins.classifiers._pointers import Pointer, count_bits
+
+u64 = np.uint64
+
+
+@kernel_step
+def _list_bits(word: Any, base: int, order: Pointer, count: int) -> Any:
+    """Write four at a time, and perhaps past the end: a loop that is hard to predict costs more."""
+    end = count + count_bits(word)
+    while True:
+        for i in range(4):
+            order[count + i] = base + np.int64(trailing_zeros(word))
+            word &= word - u64(1)
+        count += 4
+        if count >= end:
+            return end
+
+
+@kernel_step
+def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any) -> Any:
+    """Write the distinct ranks of `here`, and those in `word`, to `order`. Return their number."""
+    _, order, bits, coarse, _, _, _ = work
+    count = np.int64(0)
+    if n_ranks <= 64:
+        for i in range(size):
+            word |= u64(1) << u64(here[i])
+        return _list_bits(word, count, order, count)
+    bits[0] = word
+    if n_ranks <= 64 * size + 256:
+        for i in range(size):
+            bits[here[i] >> 6] |= u64(1) << u64(here[i] & 63)
+        for block in range((n_ranks + 63) >> 6):
+            count, bits[block] = _list_bits(bits[block], block << 6, order, count), 0
+        return count
+    # With few rows among many ranks, a second bit set says which words are worth a look.
+    coarse[0] = word
+    for i in range(size):
+        rank = here[i]
+        bits[rank >> 6] |= u64(1) << u64(rank & 63)
+        coarse[rank >> 12] |= u64(1) << u64((rank >> 6) & 63)
+    for i in range((n_ranks + 4095) >> 12):
+        word, coarse[i] = coarse[i], 0
+        while word:
+            block = (i << 6) + np.int64(trailing_zeros(word))
+            word &= word - u64(1)
+            count, bits[block] = _list_bits(bits[block], block << 6, order, count), 0
+    return count
+
+
+@kernel_step
+def best_cut_of_two(column: Any, node: Any, work: Any, bar: float) -> tuple[float, int]:
+    """Return the best gain over `bar` and the last rank on its left, or `bar` and -1."""
+    rows, size, packed, _, totals, weights, min_leaf, n_draws = node
+    here, order, _, _, by_rank, _, spare = work
+    ranks, count, sparse = column
+    lowest = 0
+    if sparse:
+        # Adding row after row to one count is slow, so the lowest rank gets what the rest leave.
+        kept, lowest = 0, totals[0] + (totals[1] << 32)
+        for i in range(size):
+            here[kept] = rank = ranks[rows[i]]
+            spare[kept] = packed[i]
+            kept += rank > 0
+        for i in range(kept):
+            by_rank[here[i]] += spare[i]
+            lowest -= spare[i]
+        by_rank[0], size = lowest, kept
+    else:
+        for i in range(size):
+            here[i] = rank = ranks[rows[i]]
+            by_rank[rank] += packed[i]
+    dense = count <= 2 * size
+    if not dense:
+        count = _occupied_ranks(here, size, count, work, u64(lowest != 0))
+    weight0, weight1 = weights[0], weights[1]
+    mass = totals[0] * weight0 + totals[1] * weight1
+    scale = weight0 * weight1 * np.sqrt(2 / mass)
+    pull0, pull1 = totals[1] * scale, totals[0] * scale
+    cut, left = -1, 0
+    for j in range(count):
+        rank = j if dense else order[j]
+        left, by_rank[rank] = left + by_rank[rank], 0
+        count0, count1 = left & 0xFFFFFFFF, left >> 32
+        gap, left_mass = count0 * pull0 - count1 * pull1, count0 * weight0 + count1 * weight1
+        sides = left_mass * (mass - left_mass)
+        if gap * gap > bar * sides and min_leaf <= count0 + count1 <= n_draws - min_leaf:
+            # The nudge keeps an empty rank, which gives the very same gain, from winning.
+            bar, cut = gap * gap / sides * (1 + 1e-14), rank
+    return bar, cut
+
+
+@kernel_step
+def best_cut_of_many(column: Any, node: Any, work: Any, bar: float) -> tuple[float, int]:
+    """As `best_cut_of_two`, for a node with more classes."""
+    rows, size, packed, k, totals, weights, min_leaf, n_draws = node
+    here, order, _, _, _, table, left = work
+    ranks, n_ranks, _ = column
+    for i in range(size):
+        here[i] = rank = ranks[rows[i]]
+        table[rank * k + (packed[i] >> 32)] += packed[i] & 0xFFFFFFFF
+    count = _occupied_ranks(here, size, n_ranks, work, u64(0))
+    mass, squares, cut = 0.0, 0.0, -1
+    for c in range(k):
+        total = totals[c] * weights[c]
+        left[c], mass, squares = 0, mass + total, squares + total * total
+    for j in range(count):
+        drawn, left_mass, left_squares, right_squares = 0, 0.0, 0.0, 0.0
+        for c in range(k):
+            cell = order[j] * k + c
+            own = left[c] + table[cell]
+            left[c], table[cell], drawn = own, 0, drawn + own
+            low, high = own * weights[c], (totals[c] - own) * weights[c]
+            left_mass, left_squares = left_mass + low, left_squares + low * low
+            right_squares += high * high
+        gain = left_squares / left_mass + right_squares / (mass - left_mass) - squares / mass
+        if gain > bar and min_leaf <= drawn <= n_draws - min_leaf:
+            bar, cut = gain, order[j]
+    return bar, cut
