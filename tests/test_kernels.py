@@ -17,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import selbench
@@ -44,6 +45,19 @@ def test_kmeans_refills_an_empty_cluster():
     assert KMeansClassifier().fit(np.ones((4, 2)), [0, 1, 1, 1]).predict([[1, 1]]) == [1]
 
 
+def has_a_tied_split(tree, X, y):
+    """Say, by brute force, whether the two best cuts of any inner node are equally good."""
+    weights = np.eye(y.max() + 1)[y] * compute_sample_weight(tree.class_weight, y)[:, None]
+    reaching, leaf = tree.decision_path(X).toarray().T > 0, tree.min_samples_leaf
+    for rows in reaching[tree.tree_.children_left >= 0]:
+        left = weights[rows][X[rows].argsort(axis=0)].cumsum(axis=0)
+        sides = np.array([left, left[-1] - left])[:, leaf - 1 : rows.sum() - leaf]
+        purity = np.sort(((sides**2).sum(axis=3) / sides.sum(axis=3)).sum(axis=0), axis=None)
+        if purity[-1] - purity[-2] < 1e-9:
+            return True
+    return False
+
+
 @pytest.mark.parametrize("classes", [2, 5])
 @pytest.mark.parametrize(
     "options",
@@ -51,19 +65,17 @@ def test_kmeans_refills_an_empty_cluster():
 )
 def test_one_tree_is_scikit_learns_where_no_split_ties(classes, options):
     compared = 0
-    for seed in range(8):
+    for seed in range(20):
         rng = np.random.default_rng(seed)
         X, probe = rng.standard_normal((2, 5000 if seed == 0 else 600, 4)).astype(np.float32)
         y = np.digitize(X @ [1, -1, 0.5, 0] + rng.normal(0, 2, len(X)), np.arange(classes - 1))
-        theirs = [DecisionTreeClassifier(random_state=s, **options).fit(X, y) for s in range(12)]
-        if not np.allclose(
-            [t.predict_proba(probe) for t in theirs], theirs[0].predict_proba(probe)
-        ):
+        theirs = DecisionTreeClassifier(random_state=0, **options).fit(X, y)
+        if has_a_tied_split(theirs, X, y):
             continue
         ours = ForestClassifier(1, max_features=None, bootstrap=False, **options).fit(X, y)
-        np.testing.assert_allclose(ours.predict_proba(probe), theirs[0].predict_proba(probe))
+        np.testing.assert_allclose(ours.predict_proba(probe), theirs.predict_proba(probe))
         np.testing.assert_allclose(
-            ours.feature_importances_, theirs[0].feature_importances_, atol=1e-9
+            ours.feature_importances_, theirs.feature_importances_, atol=1e-9
         )
         compared += 1
     assert compared >= 3

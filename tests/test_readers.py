@@ -272,7 +272,7 @@ def test_every_guess_can_be_overridden():
         1,
     )
     two_sheets("t.xlsx", notes=200)
-    with pytest.raises(selbench.UserError, match="dataset.sheet=NAME from Notes, 2024"):
+    with pytest.raises(selbench.UserError, match="sheet=NAME from Notes, 2024"):
         read("t.xlsx")
     assert [read("t.xlsx", sheet=sheet).n_rows for sheet in (1, "2024")] == [200, 270]
 

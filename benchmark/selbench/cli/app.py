@@ -1,23 +1,24 @@
 """The Hydra task function: one job, or a whole sweep that the sweeper hands over."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from selbench.cli.launching import launch_with_hydra
-from selbench.cli.terminal import USERS_ERRORS, complain, progress_display, show
+from selbench.cli.progress import progress_display
+from selbench.cli.terminal import USERS_ERRORS, complain, show
 from selbench.config.composer import Composer, as_plain
 from selbench.config.schema import experiment_part, part
-from selbench.contracts.options import configure, values_of
+from selbench.contracts.options import configure
 from selbench.errors import UserError, suggest
-from selbench.experiments.experiment import Experiment, experiments_from
+from selbench.experiments.experiment import Experiment, experiments_from, input_files
 from selbench.reports.forecast import forecast_report
-from selbench.reports.outcome import View, outcome_report
+from selbench.reports.outcome import outcome_report
+from selbench.reports.view import View
 from selbench.reports.writing import Output
 from selbench.running.execution import Execution, execution_from
 from selbench.running.forecast import forecast
@@ -52,8 +53,6 @@ class App:
         searchpath = [word for word in config.hydra.overrides.hydra if "searchpath" in word]
         jobs = composer.expand(words)
         values = [composer.compose([*searchpath, *job]) for job in jobs]
-        for job in values:
-            del job["hydra"]
         launch = None
         if not config.hydra.launcher._target_.endswith(".BasicLauncher"):
             if values[0]["store"] is None:
@@ -86,12 +85,6 @@ class App:
         self.status = max(self.status, int(bool(outcome.failures)))
         show(outcome_report(outcome, view), output, stdout)
         return outcome.results[0].score.mean if outcome.results else None
-
-
-def input_files(experiments: Sequence[Experiment]) -> Iterator[Path]:
-    for experiment in experiments:
-        for holder in (experiment.settings, *(c.component for c in experiment.choices.values())):
-            yield from (value for value in values_of(holder).values() if isinstance(value, Path))
 
 
 def _check_view(view: View, experiments: Sequence[Experiment]) -> None:

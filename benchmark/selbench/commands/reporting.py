@@ -11,8 +11,9 @@ from selbench.errors import UserError, suggest
 from selbench.experiments.experiment import Skipped, as_overrides
 from selbench.experiments.manifest import Manifest
 from selbench.reports.forecast import forecast_report
-from selbench.reports.outcome import View, outcome_report
-from selbench.reports.writing import Output, write_charts, write_file, write_folder
+from selbench.reports.outcome import outcome_report
+from selbench.reports.view import View
+from selbench.reports.writing import Output, deliver
 from selbench.results.outcome import Outcome
 from selbench.results.result import Result, load_result
 from selbench.running.forecast import Forecast
@@ -66,19 +67,6 @@ def as_report(answer: Any, view: View) -> Report:
         return outcome_report(answer, view)
     found: Report = forecast_report(answer) if isinstance(answer, Forecast) else answer.report()
     return found
-
-
-def deliver(found: Report, output: Output, folder_by_default: bool) -> bool:
-    """Write the files that `output` asks for. Say whether the report is still to be shown."""
-    if output.figures:
-        write_charts(found, output.figures)
-    if output.out is None:
-        return True
-    if output.is_folder(folder_by_default):
-        write_folder(found, output.out)
-        return True
-    write_file(output.out, output.chosen().render(found, False))
-    return False
 
 
 def _facts(manifest: Manifest) -> dict[str, Any]:

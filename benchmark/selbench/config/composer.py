@@ -5,23 +5,20 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra._internal.defaults_list import create_defaults_list
-from hydra._internal.utils import create_config_search_path
-from hydra.core.config_search_path import ConfigSearchPath, SearchPathQuery
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, ValueType
-from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from selbench.config.schema import declared, is_run_wide, store_schema
+from selbench.config.schema import declared, is_run_wide
+from selbench.config.sources import Loader
 from selbench.config.words import split_word, with_text_quoted
 from selbench.errors import UserError, suggest
 
@@ -39,31 +36,23 @@ def user_errors() -> Iterator[None]:
         raise UserError(" ".join(lines[:2])) from error
 
 
-def search_path(config_dir: str | None = None, config_path: str | None = None) -> ConfigSearchPath:
-    """Return Hydra's search path: selbench's configs, and a folder that the user names."""
-    store_schema()
-    setup_globals()
-    path = create_config_search_path("pkg://selbench_conf")
-    for folder, before in ((config_path, "main"), (config_dir, "schema")):
-        if folder is not None:
-            if not Path(folder).is_dir():
-                raise UserError(f"there is no config folder {folder}")
-            place = f"file://{Path(folder).resolve()}"
-            path.prepend("command-line", place, anchor=SearchPathQuery(provider=before))
-    return path
-
-
 class Composer:
     """Composes jobs without Hydra's own node, and only once for each set of group choices."""
 
-    def __init__(self, loader: Any = None, config_name: str = "config") -> None:
-        self._loader = loader or ConfigLoaderImpl(search_path())
+    def __init__(self, loader: Any, config_name: str) -> None:
+        self.loader = loader
         self._config_name = config_name
-        self._parser = OverridesParser.create(config_loader=self._loader)
+        self._parser = OverridesParser.create(config_loader=self.loader)
         self._parsed: dict[str, Override] = {}
         self._composed: dict[tuple[str, ...], DictConfig] = {}
         self._repository: Any = None
         self._groups: dict[str, list[str]] = {}
+
+    @classmethod
+    def for_folders(
+        cls, config_dir: str | None = None, config_path: str | None = None, name: str = "config"
+    ) -> Self:
+        return cls(Loader(config_dir, config_path), name)
 
     def normalised(
         self, words: Sequence[str], sweeping: bool, extra: Sequence[type] = ()
@@ -120,23 +109,31 @@ class Composer:
             return BasicSweeper.split_arguments(list(map(self._parse, words)), None)[0]
 
     def compose(self, words: Sequence[str]) -> dict[str, Any]:
-        """Return one job's settings. `hydra` holds only what the config files say of Hydra."""
-        chosen = tuple(w for w in words if self._choices(split_word(w)[1]) or "searchpath" in w)
+        """Return one job's settings."""
+        chosen = self._group_words(words)
+        rest = (self._parse(word) for word in words if word not in chosen)
         with user_errors():
-            if chosen not in self._composed:
-                self._composed[chosen] = self._compose_groups(chosen)
-            config = copy.deepcopy(self._composed[chosen])
-            rest = [self._parse(word) for word in words if word not in chosen]
+            config = copy.deepcopy(self._compose_groups(chosen))
+            config.pop("hydra", None)
             own = [override for override in rest if not override.is_hydra_override()]
             ConfigLoaderImpl._apply_overrides_to_config(own, config)
-            about_hydra = config.pop("hydra", None)
-            return as_plain(config) | {"hydra": about_hydra}
+        return as_plain(config)
 
-    def values(self, words: Sequence[str], extra: Sequence[type]) -> dict[str, Any]:
+    def asks_for_a_sweep(self, words: Sequence[str]) -> bool:
+        """Say whether the config files that the words choose set `hydra.mode` to MULTIRUN."""
+        found = self.normalised(words, sweeping=True)
+        chosen = self._group_words([word for word in found if not self.sweeps([word])])
+        with user_errors():
+            return bool(OmegaConf.select(self._compose_groups(chosen), "hydra.mode") == "MULTIRUN")
+
+    def _group_words(self, words: Sequence[str]) -> tuple[str, ...]:
+        return tuple(w for w in words if self._choices(split_word(w)[1]) or "hydra.searchpath" in w)
+
+    def values(self, words: Sequence[str]) -> dict[str, Any]:
         """Return just what the words say, by dotted key. Several values become a list."""
         found: dict[str, Any] = {}
         for word in words:
-            quoted = with_text_quoted(word, partial(declared, extra=extra), sweeping=False)
+            quoted = with_text_quoted(word, declared, sweeping=False)
             override = self._parse(quoted)
             with user_errors():
                 several = override.is_sweep_override()
@@ -147,15 +144,17 @@ class Composer:
         return found
 
     def _compose_groups(self, words: tuple[str, ...]) -> DictConfig:
-        loader = self._loader
+        loader = self.loader
+        if words in self._composed:
+            return self._composed[words]
         if self._repository is None:
             made = loader._parse_overrides_and_create_caching_repo(self._config_name, list(words))
             self._repository = made[1]
         overrides = list(map(self._parse, words))
         listed = create_defaults_list(self._repository, self._config_name, overrides, True, False)
         own = [d for d in listed.defaults if not str(d.config_path).startswith("hydra/")]
-        config: DictConfig = loader._compose_config_from_defaults_list(own, self._repository)
-        return config
+        self._composed[words] = loader._compose_config_from_defaults_list(own, self._repository)
+        return self._composed[words]
 
     def _parse(self, word: str) -> Override:
         if word not in self._parsed:
@@ -171,7 +170,7 @@ class Composer:
     def _choices(self, key: str) -> list[str]:
         group = key.partition("@")[0]
         if group not in self._groups:
-            self._groups[group] = [] if "." in group else self._loader.get_group_options(group)
+            self._groups[group] = [] if "." in group else self.loader.get_group_options(group)
         return self._groups[group]
 
     def _check_choice(self, override: Override) -> None:

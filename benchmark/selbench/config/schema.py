@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from selbench.contracts.options import Option, defaults_of, options_of
+from selbench.contracts.options import Option, options_of
 from selbench.errors import UserError, suggest
 from selbench.experiments.settings import GROUPS, Settings
 from selbench.registry.catalogue import catalogue
-from selbench.reports.outcome import View
+from selbench.reports.view import View
 from selbench.reports.writing import Output
-from selbench.running.engines import ENGINES
-from selbench.running.execution import Execution
+from selbench.running.execution import ENGINES, Execution
 
 # One value of each holds for a whole sweep.
 RUN_WIDE = (Execution, Output, View)
@@ -53,20 +52,3 @@ def check_keys(values: Mapping[str, Any], names: Sequence[str], classes: Sequenc
             owner = next((group for group in GROUPS if declared(f"{group}.{key}")), None)
             hint = f'did you mean "{owner}.{key}"?' if owner in names else suggest(key, known)
             raise UserError(f'there is no option "{key}"; {hint}')
-
-
-def store_schema() -> None:
-    """Put the options in Hydra's config store as plain data, which any launcher can pickle."""
-    from hydra.core.config_store import ConfigStore
-
-    store = ConfigStore.instance()
-    for group in (*GROUPS, "engine"):
-        for name, cls in choices_of(group).items():
-            store.store(name, {"name": name} | defaults_of(cls), group, provider="selbench")
-    options = {
-        key: value for cls in (Settings, *RUN_WIDE) for key, value in defaults_of(cls).items()
-    }
-    del options["engine"]
-    store.store("selbench_options", options, package="_global_", provider="selbench")
-    sweeper = {"_target_": "hydra_plugins.selbench_sweeper.SelbenchSweeper", "params": None}
-    store.store("selbench", sweeper, "hydra/sweeper", provider="selbench")

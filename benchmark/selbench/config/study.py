@@ -88,7 +88,6 @@ class _Cells:
 
     def compose(self, words: list[str], file: Path | None = None) -> dict[str, Any]:
         values = self._composer.compose(list({_key(word): word for word in words}.values()))
-        del values["hydra"]
         found = anchored(experiment_part(values), self.folder)
         if file is not None:
             found["dataset"]["path"] = file

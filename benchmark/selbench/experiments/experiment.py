@@ -1,6 +1,6 @@
 """An experiment, built from plain settings, whichever way the user wrote them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -102,6 +102,12 @@ def _anchored(cls: type, values: Mapping[str, Any], folder: Path) -> dict[str, A
         else value
         for name, value in values.items()
     }
+
+
+def input_files(experiments: Sequence[Experiment]) -> Iterator[Path]:
+    for experiment in experiments:
+        for holder in (experiment.settings, *(c.component for c in experiment.choices.values())):
+            yield from (value for value in values_of(holder).values() if isinstance(value, Path))
 
 
 def reseeded(experiment: Experiment, count: int) -> list[Experiment]:

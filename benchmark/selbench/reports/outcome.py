@@ -1,57 +1,25 @@
 """The report of a run, a sweep or a look into the store."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal
 
-from selbench.contracts.options import option
 from selbench.contracts.report import Block, Paragraph, Report
 from selbench.errors import UserError, suggest
 from selbench.literature.published import Literature, load_literature
 from selbench.reports import charts
 from selbench.reports.cells import trouble
-from selbench.reports.comparison import check_shown, crossed_table, long_table
+from selbench.reports.comparison import crossed_table, long_table
 from selbench.reports.published import among_published, beside_published
 from selbench.reports.ranking import ranking_table
 from selbench.reports.single import single_blocks
+from selbench.reports.view import View
 from selbench.results.comparison import Comparison
 from selbench.results.outcome import Outcome
 from selbench.results.ranking import method_keys, rank_methods
 from selbench.results.result import Result
 
 
-@dataclass(frozen=True)
-class View:
-    """How to show results. None of these options changes what is computed."""
-
-    baseline: str | None = option(
-        None, "the method to test the others against; by default selector=none, if it ran"
-    )
-    rows: tuple[str, ...] = option((), "names or options that go down the table first")
-    columns: tuple[str, ...] = option((), "names or options that go across, such as selector")
-    show: tuple[str, ...] = option(
-        ("interval", "features", "optimism", "stability", "found", "time"),
-        "figures beside the score; also search, subsets, hv_search, hv_held_out or a metric",
-    )
-    interval: Literal["safe", "textbook"] = option(
-        "safe", "textbook is the plain Nadeau-Bengio interval and test, which cover too little"
-    )
-    literature: tuple[Path, ...] = option((), "your own files of published figures")
-
-    def __post_init__(self) -> None:
-        check_shown(self.show)
-        if self.literature:
-            load_literature(self.literature)
-
-    def applied(self, outcome: Outcome) -> Outcome:
-        if self.interval == "safe":
-            return outcome
-        return replace(outcome, results=[replace(r, textbook=True) for r in outcome.results])
-
-
 def outcome_report(outcome: Outcome, view: View) -> Report:
-    outcome = view.applied(outcome)
+    outcome = outcome.with_intervals(view.interval)
     return Report(
         "selbench results",
         lambda: _blocks(outcome, view),

@@ -13,9 +13,10 @@ from selbench.reports import charts
 from selbench.reports.cells import EMPTY, number_cell, trouble
 from selbench.reports.comparison import crossed_table
 from selbench.reports.methods import bibliography, methods_paragraph
-from selbench.reports.outcome import View, provenance
+from selbench.reports.outcome import provenance
 from selbench.reports.published import published_cell
 from selbench.reports.ranking import ranking_table
+from selbench.reports.view import View
 from selbench.results.comparison import Comparison, grouped
 from selbench.results.outcome import Outcome
 from selbench.results.ranking import Ranking, rank_methods
@@ -31,7 +32,7 @@ class Study:
     view: View
 
     def report(self) -> Report:
-        shown = self.view.applied(self.outcome)
+        shown = self.outcome.with_intervals(self.view.interval)
         facts = provenance(shown.results)
         return Report(self.title, self._blocks, shown.document, shown.records, facts, self._files)
 
@@ -42,7 +43,7 @@ class Study:
 
     @cached_property
     def _comparison(self) -> Comparison:
-        results = self.view.applied(self.outcome).results
+        results = self.outcome.with_intervals(self.view.interval).results
         failed = self.view.baseline not in {result.method for result in results}
         known = self.view.baseline in self._labels[1]
         return Comparison(results, None if failed and known else self.view.baseline)

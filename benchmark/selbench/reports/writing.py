@@ -53,6 +53,19 @@ class Output:
                 raise UserError(f"{name} cannot be written: a part of its path is a file")
 
 
+def deliver(found: Report, output: Output, folder_by_default: bool) -> bool:
+    """Write the files that `output` asks for. Say whether the report is still to be shown."""
+    if output.figures:
+        write_charts(found, output.figures)
+    if output.out is None:
+        return True
+    if output.is_folder(folder_by_default):
+        write_folder(found, output.out)
+        return True
+    write_file(output.out, output.chosen().render(found, False))
+    return False
+
+
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace a file whole, or leave it as it was."""
     data = content.encode() if isinstance(content, str) else content

@@ -1,7 +1,7 @@
 """All that a run gives back, as objects, as the JSON document and as tidy records."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class Outcome:
     skipped: list[Skipped]
     folds_computed: int
     folds_reused: int
+
+    def with_intervals(self, form: Literal["safe", "textbook"]) -> Self:
+        """Return the same results, with intervals and tests of this form."""
+        if form == "safe":
+            return self
+        return replace(self, results=[replace(result, textbook=True) for result in self.results])
 
     def document(self) -> dict[str, Any]:
         """Return what `format=json` prints."""

@@ -5,13 +5,12 @@ import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
 
 from selbench.contracts.components import trait
-from selbench.contracts.options import option
 from selbench.errors import UserError
+from selbench.running.execution import Dask, Execution
 from selbench.running.task import Answer, Task, compute, warm_up
 from selbench.running.worker import ON_CLUSTER, Workers, compute_on_cluster
 
@@ -32,25 +31,10 @@ class Pool(Protocol):
         """Stop every worker."""
 
 
-@dataclass(frozen=True)
-class Local:
-    """Worker processes on this machine."""
-
-    def open(self, workers: int | None, time_limit: float | None) -> Pool:
-        return _LocalPool(workers, time_limit)
-
-
-@dataclass(frozen=True)
-class Dask:
-    """A Dask cluster: a running one, or a new one on loopback."""
-
-    address: str | None = option(None, "a running scheduler, such as tcp://HOST:8786")
-
-    def open(self, workers: int | None, time_limit: float | None) -> Pool:
-        return _DaskPool(self.address, workers, time_limit)
-
-
-ENGINES: dict[str, type[Local | Dask]] = {"local": Local, "dask": Dask}
+def open_pool(execution: Execution) -> Pool:
+    if isinstance(execution.engine, Dask):
+        return _DaskPool(execution.engine.address, execution.workers, execution.time_limit)
+    return _LocalPool(execution.workers, execution.time_limit)
 
 
 def usable_cores() -> int:

@@ -1,13 +1,27 @@
 """The options that say how to run. None of them changes a result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from selbench.contracts.options import configure, option
 from selbench.errors import UserError, suggest
-from selbench.running.engines import ENGINES, Local
+
+
+@dataclass(frozen=True)
+class Local:
+    """Worker processes on this machine."""
+
+
+@dataclass(frozen=True)
+class Dask:
+    """A Dask cluster: a running one, or a new one on loopback."""
+
+    address: str | None = option(None, "a running scheduler, such as tcp://HOST:8786")
+
+
+ENGINES: dict[str, type[Local | Dask]] = {"local": Local, "dask": Dask}
 
 
 @dataclass(frozen=True)
@@ -19,7 +33,7 @@ class Execution:
     fail_fast: bool = option(False, "stop at the first failure")
     time_limit: float | None = option(None, "most seconds for one fold", above=0)
     dry_run: bool = option(False, "list the jobs, what is stored and the time to expect")
-    engine: Any = option(Local(), "where folds run")
+    engine: Local | Dask = option(Local(), "where folds run")
 
 
 def execution_from(values: Mapping[str, Any]) -> Execution:
@@ -30,4 +44,4 @@ def execution_from(values: Mapping[str, Any]) -> Execution:
     if name not in ENGINES:
         raise UserError(f'there is no engine "{name}"; {suggest(name, ENGINES)}')
     engine = configure(ENGINES[name], options, "engine.", f"engine={name}")
-    return replace(configure(Execution, values), engine=engine)
+    return configure(Execution, {**values, "engine": engine})

@@ -13,7 +13,7 @@ from selbench.experiments.job import Job, Planner, Unit
 from selbench.registry.catalogue import catalogue
 from selbench.results.outcome import Failure, Outcome
 from selbench.results.result import load_result
-from selbench.running.engines import Pool
+from selbench.running.engines import Pool, open_pool
 from selbench.running.execution import Execution
 from selbench.running.task import Answer, Task, error_line, with_file_names
 from selbench.store.store import Store
@@ -128,7 +128,7 @@ class _Work:
         """Do the work. Return the first failure of each job that had one."""
         self._store.log(f"started {self._total} tasks of {len(self._missing)} experiments")
         execution, fresh = self._execution, self._units()
-        with closing(execution.engine.open(execution.workers, execution.time_limit)) as pool:
+        with closing(open_pool(execution)) as pool:
             self._report(None)
             while not (self._failures and execution.fail_fast):
                 while len(self._running) < pool.capacity and (item := self._next(fresh)):

@@ -12,7 +12,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from selbench import kernel_step
 from selbench_plugins.classifiers._pointers import Pointer, count_bits
 
-u64 = np.uint64
+u64: Any = np.uint64
+i64: Any = np.int64
 
 
 @kernel_step
@@ -21,7 +22,7 @@ def _list_bits(word: Any, base: int, order: Pointer, count: int) -> Any:
     end = count + count_bits(word)
     while True:
         for i in range(4):
-            order[count + i] = base + np.int64(trailing_zeros(word))
+            order[count + i] = base + i64(trailing_zeros(word))
             word &= word - u64(1)
         count += 4
         if count >= end:
@@ -32,7 +33,7 @@ def _list_bits(word: Any, base: int, order: Pointer, count: int) -> Any:
 def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any) -> Any:
     """Write the distinct ranks of `here`, and those in `word`, to `order`. Return their number."""
     _, order, bits, coarse, _, _, _ = work
-    count = np.int64(0)
+    count = i64(0)
     if n_ranks <= 64:
         for i in range(size):
             word |= u64(1) << u64(here[i])
@@ -53,7 +54,7 @@ def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any
     for i in range((n_ranks + 4095) >> 12):
         word, coarse[i] = coarse[i], 0
         while word:
-            block = (i << 6) + np.int64(trailing_zeros(word))
+            block = (i << 6) + i64(trailing_zeros(word))
             word &= word - u64(1)
             count, bits[block] = _list_bits(bits[block], block << 6, order, count), 0
     return count

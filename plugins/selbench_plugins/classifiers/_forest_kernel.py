@@ -12,7 +12,8 @@ LEAF = -1
 # Rows that go down a tree side by side, so that their waits for memory overlap.
 _ABREAST = 4
 
-u64 = np.uint64
+u64: Any = np.uint64
+i64: Any = np.int64
 
 
 @kernel_step
@@ -26,7 +27,7 @@ def _mix(state: Any) -> Any:
 @kernel_step
 def _below(random: Pointer, bound: int) -> Any:
     random[0] += u64(0x9E3779B97F4A7C15)
-    return np.int64(((_mix(random[0]) >> u64(32)) * u64(bound)) >> u64(32))
+    return i64(((_mix(random[0]) >> u64(32)) * u64(bound)) >> u64(32))
 
 
 @kernel_step
@@ -62,7 +63,7 @@ def _tally_classes(rows: Pointer, size: int, labels: Any, tally: Any) -> int:
     if k == 2:
         both = 0
         for i in range(size):
-            packed[i] = np.int64(draws[rows[i]]) << (32 * y[rows[i]])
+            packed[i] = i64(draws[rows[i]]) << (32 * y[rows[i]])
             both += packed[i]
         low, high = both & 0xFFFFFFFF, both >> 32
         present[0], present[1], totals[0], totals[1] = low == 0, 1, low, high
@@ -74,7 +75,7 @@ def _tally_classes(rows: Pointer, size: int, labels: Any, tally: Any) -> int:
         present[count], totals[count], place[c] = c, place[c], count
         count += totals[count] > 0
     for i in range(size if count > 1 else 0):
-        drawn, at = np.int64(draws[rows[i]]), place[y[rows[i]]]
+        drawn, at = i64(draws[rows[i]]), place[y[rows[i]]]
         packed[i] = drawn << (32 * at) if count == 2 else drawn | (at << 32)
     for c in range(k):
         place[c] = 0
@@ -120,7 +121,7 @@ def _partition(rows: Pointer, size: int, ranks: Pointer, last: int, spare: Point
         left, right = left + (beyond < 0), right + (beyond >= 0)
     for i in range(right):
         rows[left + i] = spare[i]
-    return left, last + 1 + np.int64(gap)
+    return left, last + 1 + i64(gap)
 
 
 @kernel_step
@@ -254,10 +255,10 @@ def grow_trees(
     )
     growth = (short[1], spare, pointer(stack, 0), gains, random, max_depth, min_leaf)
     out = (pointer(feature, 0), pointer(threshold, 0), pointer(child, 0), mixed)
-    n_nodes = n_mixed = np.int64(0)
+    n_nodes = n_mixed = i64(0)
     for tree in range(len(roots)):
         _draw_sample(random, _tree_seed(seed, first_tree + tree), bootstrap, odds, draws, n)
-        size = np.int64(0)
+        size = i64(0)
         for row in range(n):
             sample[size] = row
             size += draws[row] > 0
