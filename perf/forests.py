@@ -9,7 +9,8 @@ from harness import Row, best_of, holdout, load, measure
 
 RANGER = """
 library(ranger); a <- commandArgs(TRUE)
-train <- as.matrix(read.csv(a[1], header = FALSE)); test <- as.matrix(read.csv(a[2], header = FALSE))
+train <- as.matrix(read.csv(a[1], header = FALSE))
+test <- as.matrix(read.csv(a[2], header = FALSE))
 x <- train[, -1]; y <- factor(train[, 1]); new <- test[, -1]; times <- scores <- c()
 while (length(times) < 5 || (sum(times) < 1.5 && length(times) < 200)) {
   started <- Sys.time()

@@ -69,7 +69,10 @@ def plugin(tmp_path, monkeypatch):
     def write(source, name="mine.py"):
         path = tmp_path / "loose" / name
         path.parent.mkdir(exist_ok=True)
-        head = "import os, time\nfrom dataclasses import dataclass\nimport numpy as np\nimport selbench\n"
+        head = (
+            "import os, time\nfrom dataclasses import dataclass\nimport numpy as np\nimport "
+            "selbench\n"
+        )
         path.write_text(head + textwrap.dedent(source))
         monkeypatch.setenv("SELBENCH_PLUGINS", str(path.parent))
         return path

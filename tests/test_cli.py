@@ -68,6 +68,7 @@ def test_the_json_document_has_the_promised_shape(cli):
         ("selector=fixed selector.features=14", "from 1 to 13"),
         ("selector.name=ga", "choose with selector=NAME"),
         ("search_classifier.k=3", "add search_classifier=NAME"),
+        ("classifier=svm metric=log_loss", "gives no probabilities"),
         ("metric=auc", "roc_auc"),
         ("format=xml", "format"),
         ("workers=0", "at least 1"),
@@ -156,8 +157,10 @@ def test_any_scikit_learn_classifier_runs_from_config(cli, words, like):
 @pytest.mark.parametrize(
     "words",
     [
-        "selector=none classifier=sklearn classifier.estimator=lightgbm.LGBMClassifier classifier.params.verbose=-1 classifier.params.n_estimators=20",
-        "classifier=knn selector=sklearn selector.estimator=skrebate.ReliefF selector.params.n_features_to_select=6",
+        "selector=none classifier=sklearn classifier.estimator=lightgbm.LGBMClassifier "
+        "classifier.params.verbose=-1 classifier.params.n_estimators=20",
+        "classifier=knn selector=sklearn selector.estimator=skrebate.ReliefF "
+        "selector.params.n_features_to_select=6",
     ],
 )
 def test_outside_libraries_run_from_config_alone(cli, words):
@@ -169,8 +172,10 @@ def test_outside_libraries_run_from_config_alone(cli, words):
 def test_a_config_folder_adds_presets_and_experiments(cli, tmp_path):
     for name, text in {
         "selector/small_ga.yaml": "defaults: [ga]\npopulation: 6\n",
-        "experiment/mine.yaml": "# @package _global_\ndefaults: [override /dataset: wine]\nseed: 4\n"
-        "hydra: {mode: MULTIRUN, sweeper: {params: {selector: 'none,small_ga'}}}\n",
+        "experiment/mine.yaml": (
+            "# @package _global_\ndefaults: [override /dataset: wine]\nseed: 4\n"
+            "hydra: {mode: MULTIRUN, sweeper: {params: {selector: 'none,small_ga'}}}\n"
+        ),
     }.items():
         (tmp_path / "conf" / name).parent.mkdir(parents=True)
         (tmp_path / "conf" / name).write_text(text)
@@ -219,7 +224,10 @@ def test_out_never_overwrites_the_data(cli, tmp_path):
 
 
 def imported_by(*words):
-    code = "import sys; from selbench.cli.main import main; main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    code = (
+        "import sys; from selbench.cli.main import main; main(sys.argv[1:]); print(*sys.modules, "
+        "file=sys.stderr)"
+    )
     ran = subprocess.run(
         [sys.executable, "-c", code, *words], capture_output=True, text=True, check=True
     )

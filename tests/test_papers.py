@@ -145,11 +145,13 @@ def test_the_shipped_literature_is_complete():
     [
         (
             "own.csv",
-            "citation;dataset;method;value;spread;protocol\nLee 2021;heart;magic;91,5;1,2;\nLee 2021;clinic;magic;70;;5-fold\n",
+            "citation;dataset;method;value;spread;protocol\nLee 2021;heart;magic;91,5;1,2;\nLee "
+            "2021;clinic;magic;70;;5-fold\n",
         ),
         (
             "own.yaml",
-            "common: {citation: Lee 2021, method: magic}\nfigures:\n- {dataset: heart, value: 91.5%, spread: 1.2}\n- {dataset: clinic, value: 0.7, protocol: 5-fold}",
+            "common: {citation: Lee 2021, method: magic}\nfigures:\n- {dataset: heart, value: "
+            "91.5%, spread: 1.2}\n- {dataset: clinic, value: 0.7, protocol: 5-fold}",
         ),
     ],
 )

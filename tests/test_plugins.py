@@ -259,7 +259,10 @@ def test_the_swarm_example_conforms_and_beats_random_search():
 
 
 def test_python_runs_leave_hydra_alone():
-    code = "import sys, selbench; selbench.run(selector='none', classifier='naive_bayes'); print('hydra' in sys.modules)"
+    code = (
+        "import sys, selbench; selbench.run(selector='none', classifier='naive_bayes'); "
+        "print('hydra' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

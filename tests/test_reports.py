@@ -67,7 +67,8 @@ def test_latex_compiles_alone_and_inside_a_paper(hostile):
     selbench.save(hostile.results[1], "one.tex")
     selbench.save(hostile, "crossed.tex", columns="selector")
     Path("paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{one}\input{crossed}The end.\end{document}"
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+        r"\input{one}\input{crossed}The end.\end{document}"
     )
     for name in ("all.tex", "paper.tex"):
         text = compiled(name)
@@ -83,8 +84,16 @@ def test_the_page_sorts_in_a_browser_and_names_stay_text(hostile, tmp_path):
     assert not re.search(r'(src|href)="(?!data:)', page)
     probe = """<script>
     const heading = [...document.querySelectorAll("th")].find(cell => cell.textContent === "size");
-    const sizes = () => { heading.click(); return [...heading.closest("table").tBodies[0].rows].map(row => row.cells[heading.cellIndex].dataset.value); };
-    onload = () => document.title = [sizes(), sizes(), document.scripts.length, [...document.images].filter(image => image.naturalWidth).length, document.body.innerText.includes("<script>alert(1)")].join(" ");
+    const sizes = () => {
+      heading.click();
+      const rows = [...heading.closest("table").tBodies[0].rows];
+      return rows.map(row => row.cells[heading.cellIndex].dataset.value);
+    };
+    onload = () => document.title = [
+      sizes(), sizes(), document.scripts.length,
+      [...document.images].filter(image => image.naturalWidth).length,
+      document.body.innerText.includes("<script>alert(1)"),
+    ].join(" ");
     </script>"""
     Path("page.html").write_text(page.replace("</body>", probe + "</body>"))
     flags = [

@@ -193,7 +193,7 @@ def test_a_newer_store_is_refused(cli):
     "fixture", sorted((ROOT / "tests/stores").glob("format-*")), ids=lambda p: p.name
 )
 def test_every_released_format_opens_whole(fixture):
-    """Each folder has a store, and the report that the version which wrote it gave. Never edit one."""
+    """Each folder has a store, and its writer's own report of it. Never edit one."""
     outcome = selbench.report(fixture / "store")
     expected = {
         r["selector"]: r for r in json.loads((fixture / "report.json").read_text())["results"]

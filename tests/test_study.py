@@ -133,7 +133,8 @@ def test_a_folder_stands_for_many_data_sets(cli):
         Path("paper/sets", name).write_text(table)
     for datasets in ("sets", "{All: [dataset=file, dataset.path=sets]}"):
         Path("paper/study.yaml").write_text(
-            f"datasets: {datasets}\nmethods: {{A: [selector=none]}}\ncommon: [classifier=knn, store=kept]"
+            f"datasets: {datasets}\nmethods: {{A: [selector=none]}}\ncommon: [classifier=knn, "
+            "store=kept]"
         )
         assert [r["dataset"] for r in cli(RUN).json["results"]] == ["a", "b"]
     assert Path("paper/kept/folds").is_dir()

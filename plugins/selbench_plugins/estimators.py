@@ -46,7 +46,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _is_plain(X: Any) -> bool:
-    """Say whether scikit-learn's checks, which take longer than a small fit, would change nothing."""
+    """Say whether scikit-learn's checks, which cost as much as a small fit, are needless."""
     is_table = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
     return is_table and bool(np.isfinite(X).all())
 

@@ -58,7 +58,7 @@ class PluginList:
 
 
 def plugins(*names: str) -> PluginList:
-    """Return all components in brief, or those of some kinds or names with their options in full."""
+    """Return all components in brief, or those of some kinds or names in full."""
     found = catalogue()
     known = dict.fromkeys([*KINDS, *(entry.name for entry in found.entries)])
     for name in names:

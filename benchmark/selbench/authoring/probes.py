@@ -55,7 +55,7 @@ def probe_data(features: int = 7, classes: int = 2, gaps: bool = False) -> Datas
 
 
 def use(kind: str, component: Any, data: Dataset, **settings: Any) -> Any:
-    """Call a component as a run would, check the form of its answer, and return it as plain data."""
+    """Call a component as a run would, check its answer, and return that as plain data."""
     return _USES[kind](component, data, **settings)
 
 
@@ -152,7 +152,8 @@ def _classifier(component: Any, data: Dataset) -> Any:
     )
     require(
         np.array_equal(shares[-1], alone.probabilities[0]),
-        "a mask's answer depends on what was asked before; take all randomness from the seed, anew for each mask",
+        "a mask's answer depends on what was asked before; take all randomness from the seed, "
+        "anew for each mask",
     )
     return shares.tolist()
 

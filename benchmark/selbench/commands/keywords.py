@@ -27,7 +27,7 @@ def nested(keywords: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def with_data(X: Any, y: Any, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the keywords with `X` and `y`, if given, as the data set. `dataset__` options apply."""
+    """Return the keywords with `X` and `y`, if given, as the data set."""
     if X is None:
         return dict(keywords)
     if "dataset" in keywords:

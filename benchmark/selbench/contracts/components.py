@@ -136,11 +136,12 @@ class Context:
     """What a component's optional `check(context)` looks at before any work starts.
 
     `check` raises `Unfit` with the reason if the component cannot run there. `classifier` is the
-    one that scores subsets, and `splits()` gives the protocol's splits.
+    one that scores subsets, `metrics` are those optimised, and `splits()` gives the protocol's splits.
     """
 
     dataset: Dataset
     classifier: Classifier
+    metrics: tuple[str, ...]
     limits: Limits
     budget: int | None
     has_costs: bool

@@ -54,7 +54,13 @@ def method_for(experiment: Experiment, dataset: Dataset) -> Method:
             raise Unfit(f"inner=oob needs a forest with bootstrap; use inner=cv for {choice.name}")
     splits = partial(splits_of, experiment, dataset)
     context = Context(
-        dataset, searcher.component, goal.limits, goal.budget, goal.costs is not None, splits
+        dataset,
+        searcher.component,
+        tuple(goal.metrics),
+        goal.limits,
+        goal.budget,
+        goal.costs is not None,
+        splits,
     )
     for group, choice in choices.items():
         if hasattr(choice.component, "check") and (group != "inner" or on_inner):

@@ -34,7 +34,7 @@ class Slip:
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """`scores` are single runs of the method as described. `test_sizes` are what `possible` tried."""
+    """`scores` are single runs of the method as described. `possible` tried `test_sizes`."""
 
     experiment: str
     metric: str
@@ -154,4 +154,8 @@ class Audit:
         other = "Other data, preparation or settings could also explain it."
         if not self.explanations:
             return f"None of the ordinary slips tried here gives such a figure. {other}"
-        return f"Such a figure could come from {', or from '.join(self.explanations)}. These are possibilities, not findings. {other}"
+        causes = ", or from ".join(self.explanations)
+        return (
+            f"Such a figure could come from {causes}. These are possibilities, not findings. "
+            f"{other}"
+        )

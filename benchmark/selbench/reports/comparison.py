@@ -162,7 +162,8 @@ def _crossed_cell(comparison: Comparison, result: Result) -> Cell:
     values = result.pass_scores(metric).mean(axis=1) if by_run else result.scores(metric)[0]
     spread = len(values) > 1 and np.isfinite(values).all() and (by_run or not result.one_pass)
     sd = f" ± {score_text(metric, float(values.std(ddof=1)))}" if spread else ""
-    text = f"{score_text(metric, result.score.mean)}{sd} ({result.n_features:.1f}{'!' * result.cut_short})"
+    size = f"{result.n_features:.1f}" + "!" * result.cut_short
+    text = f"{score_text(metric, result.score.mean)}{sd} ({size})"
     return _with_mark(comparison, result, text)
 
 

@@ -53,7 +53,8 @@ def _sentences(
         {getattr(e, n) for e in experiments} for n in ("method_label", "dataset_label")
     )
     yield (
-        f"We compared {counted(len(methods), 'method')} on {counted(len(datasets), 'data set')} with "
+        f"We compared {counted(len(methods), 'method')} on {counted(len(datasets), 'data set')} "
+        "with "
         f"selbench {manifests[0].libraries['selbench']}, by {_either(map(_protocol, manifests))} "
         f"(seed {_either(str(m.seed) for m in manifests)})."
     )
@@ -76,13 +77,20 @@ def _sentences(
             if None in budgets
             else f", at most {_either(f'{b:,}' for b in sorted(budgets))} distinct subsets each"
         )
-        yield f"Searches scored subsets by {_either(map(_inner, searched))} of the training rows{limit}."
+        yield (
+            f"Searches scored subsets by {_either(map(_inner, searched))} of the training "
+            f"rows{limit}."
+        )
     if runs := [str(m.runs) for m in manifests if m.runs > 1]:
-        yield f"Each search ran {_either(runs)} times on each split, and runs were averaged before any test."
+        yield (
+            f"Each search ran {_either(runs)} times on each split, and runs were averaged before "
+            "any test."
+        )
     if comparison.baseline and (tests := [c.test for c in comparison.contrasts.values() if c.test]):
         cited = _either(tests).replace("t-test", "t-test (Nadeau and Bengio 2003)")
         yield (
-            f"On each data set, methods were tested against {comparison.baseline[1]} at the 5% level: "
+            f"On each data set, methods were tested against {comparison.baseline[1]} at the 5% "
+            "level: "
             f"{cited}, with Holm's correction (Holm 1979)."
         )
     if ranking and ranking.testable:
@@ -110,7 +118,7 @@ def _scheme(name: str, group: str, options: Mapping[str, object]) -> str:
     repeats, train = options.get(f"{group}.repeats", 1), options.get(f"{group}.train")
     words = {
         "cv": f"stratified {options.get(f'{group}.folds')}-fold cross-validation",
-        "split": f"a stratified split with {train if train is None else format(train, '.0%')} for training",
+        "split": f"a stratified split with {format(train or 0, '.0%')} for training",
         "loo": "leave-one-out cross-validation",
         "bootstrap": "the out-of-bag bootstrap",
         "oob": "out-of-bag predictions",

@@ -34,7 +34,7 @@ _TRAIN_TEST = {"train": -1, "training": -1, "test": 0, "testing": 0}
 
 
 def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0) -> Dataset:
-    """Choose the target, type and screen the other columns. The last `n_test` rows are a test set."""
+    """Choose the target, type and screen the rest. The last `n_test` rows are a test set."""
     titles = cells.titles
 
     def find(given: Sequence[Column | None]) -> list[int]:
@@ -59,7 +59,8 @@ def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0
         features.left_out["dataset.drop"].append(j)
     if not features.columns:
         raise UserError(
-            f"{cells.origin} has no feature left; name some in dataset.keep. {' '.join(features.notes())}"
+            f"{cells.origin} has no feature left; name some in dataset.keep. "
+            f"{' '.join(features.notes())}"
         )
     X, categories = features.values()
     row_groups, said = _groups(cells, options, groups, features.left_out["an ID"], X, y)
@@ -68,7 +69,8 @@ def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0
     names = [titles[j] for j in features.columns]
     if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels))]:
         said.append(
-            f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known before "
+            f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known "
+            "before "
             "the outcome, leave it out with dataset.drop."
         )
     given = _given_folds(cells, folds[0], options) if folds else None
@@ -145,7 +147,7 @@ class _Features:
         return found
 
     def _type(self, j: int, nominal: bool, keep: bool) -> str | None:
-        """Note the column's categories, if it has any. Return why it is no feature, if it is not."""
+        """Note the column's categories, if any. Return why it is no feature, if it is not."""
         cells = self._cells
         words = words_of(cells, j, self._options)
         if not words and not nominal:

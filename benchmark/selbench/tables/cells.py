@@ -105,7 +105,7 @@ class CellsBuilder:
         self._count = 0
 
     def add(self, lines: Sequence[int], texts: Any, numbers: Floats | None = None) -> None:
-        """Add rows of `texts`. With `numbers` for the plain columns, `texts` has only the others."""
+        """Add rows of `texts`. With `numbers` for the plain columns, `texts` has the others."""
         rows = slice(self._count, self._count + len(lines))
         columns = np.arange(len(self.plain)) if numbers is None else np.flatnonzero(~self.plain)
         self._lines[rows], self._count = lines, rows.stop

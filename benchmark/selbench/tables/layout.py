@@ -167,7 +167,7 @@ class _Profile:
         end = first + 1
         while end < min(len(self._rows) - 1, first + 4) and self._has_no_data(self._rows[end]):
             end += 1
-        # Of a stack of headers, the names are the most varied row: not groups above, or units below.
+        # In a stack of headers the names vary most: more than groups above, or units below.
         return max(range(first, end), key=lambda i: len(set(self._rows[i]) - {""})), end
 
     def _is_full(self, row: list[str]) -> bool:

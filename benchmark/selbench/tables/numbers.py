@@ -8,7 +8,8 @@ _SPACED = re.compile(r"[-+]?\d{1,3}([ '\u2019\u00a0\u202f\u2009]\d{3})+([.,]\d+)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER_LIKE = re.compile(
-    r"[<>~≤≥$€£(]?\s*[-+\u2212]?\d[\d.,' ]*(?:[eE][-+]?\d+)?\s*(?:[%$€£*]|[^\W\d_]{1,6}(?:/\w{1,4})?|°\w?)?[)-]?"
+    r"[<>~≤≥$€£(]?\s*[-+\u2212]?\d[\d.,' ]*(?:[eE][-+]?\d+)?"
+    r"\s*(?:[%$€£*]|[^\W\d_]{1,6}(?:/\w{1,4})?|°\w?)?[)-]?"
 )
 SWAP_MARKS = str.maketrans(",.", ".,")
 # From here up a float cannot tell neighbouring whole numbers apart, as IDs need.

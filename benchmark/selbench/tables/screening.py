@@ -9,8 +9,10 @@ from selbench.contracts.dataset import code_by_appearance
 from selbench.tables.columns import Labels
 
 _ID = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|identifier|mrn|unnamed: ?\d+|(patient|subject|participant)"
-    r"|(patient|subject|participant|sample|record|case|row|serial|s|sl|sr)[\W_]*(id|no\.?|nr\.?|num|(code )?number|code|#))"
+    r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|identifier|mrn|unnamed: ?\d+"
+    r"|patient|subject|participant"
+    r"|(patient|subject|participant|sample|record|case|row|serial|s|sl|sr)"
+    r"[\W_]*(id|no\.?|nr\.?|num|(code )?number|code|#))"
     r"|.*[a-z]I[Dd]"
 )
 # These name an ID only where nearly every value differs.

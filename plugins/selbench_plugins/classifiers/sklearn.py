@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from selbench import Context, UserError
+from selbench import Context, Unfit, UserError
 from selbench_plugins._outside import Outside
 
 
@@ -20,6 +20,8 @@ class SklearnClassifier(Outside):
         estimator = self.fresh(0)
         if hasattr(estimator, "__sklearn_tags__") and not is_classifier(estimator):
             raise UserError(f"classifier.estimator must be a classifier, got {self.estimator}")
+        if "log_loss" in context.metrics and not hasattr(estimator, "predict_proba"):
+            raise Unfit(f"{self.estimator} gives no probabilities for log_loss; use metric=roc_auc")
 
     def build(self, seed: int) -> Any:
         return self.fresh(seed)

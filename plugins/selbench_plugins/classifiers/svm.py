@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from selbench import option
+from selbench import Context, Unfit, option
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,10 @@ class Svm:
     scale: bool = option(True, "standardise the features first")
 
     quick = True
+
+    def check(self, context: Context) -> None:
+        if "log_loss" in context.metrics:
+            raise Unfit("classifier=svm gives no probabilities for log_loss; use metric=roc_auc")
 
     def build(self, seed: int) -> Any:
         from sklearn.svm import SVC

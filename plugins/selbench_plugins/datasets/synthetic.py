@@ -24,7 +24,8 @@ class Synthetic:
         width = self.relevant + redundant + self.noise
         if not 0 < width * self.rows <= MOST_CELLS or self.rows < 2 * self.classes:
             raise UserError(
-                f"dataset=synthetic needs a feature, two rows a class, and at most {MOST_CELLS:,} cells"
+                f"dataset=synthetic needs a feature, two rows a class, and at most {MOST_CELLS:,} "
+                "cells"
             )
         rng = np.random.default_rng(self.seed)
         y = rng.permutation(self.rows) % self.classes

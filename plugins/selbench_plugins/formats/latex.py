@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from selbench import Cell, Heading, Paragraph, Report, Table, printable
 
-_OPENING = r"""% Compile this file alone, or \input it into a document that loads booktabs and graphicx.
+_OPENING = r"""% Compile this alone, or \input it after loading booktabs and graphicx.
 \expandafter\ifx\csname @nodocument\endcsname\relax\def\selbenchend{}\else
 \documentclass{article}\usepackage[margin=2cm]{geometry}\usepackage{booktabs,graphicx}
 \def\selbenchend{\end{document}}\begin{document}\fi
@@ -50,7 +50,10 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi chi psi "
+    "omega"
+)
 
 
 @dataclass(frozen=True)

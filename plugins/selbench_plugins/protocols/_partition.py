@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from selbench import Dataset, Floats, Ints, Rng
+from selbench import Dataset, Floats, Ints, Rng, Unfit
 
 # Where the largest group is this many times smaller than the data, groups are dealt like rows.
 _SMALL_GROUPS = 500
@@ -10,6 +10,8 @@ _SMALL_GROUPS = 500
 
 def stratified_parts(rows: Dataset, shares: Floats, rng: Rng) -> Ints:
     """Give each row a part, so that part `i` gets about `shares[i]` of every class."""
+    if n_units(rows) < 2:
+        raise Unfit("the rows to split are all one group; use protocol=loo, or more groups")
     if rows.groups is not None:
         return _parts_of_groups(rows.y, rows.groups, shares, rng)
     return _dealt(rows.y, shares, rng)

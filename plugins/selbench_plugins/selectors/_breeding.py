@@ -21,7 +21,7 @@ class Breeding:
         "balanced", "a flip adds or drops with even odds, or hits any gene and so drifts to half"
     )
     revisit: bool = option(
-        True, "let a child repeat a subset that was scored; false mutates it until it is new"
+        False, "let a child repeat a subset that was scored, instead of mutating it until it is new"
     )
 
     def expected_subsets(self, limits: Limits) -> int:

@@ -8,9 +8,10 @@ import numpy as np
 from pymoo.config import Config
 from pymoo.core.mutation import Mutation
 from pymoo.core.problem import Problem
+from pymoo.core.survival import Survival
 from pymoo.operators.crossover.ux import UniformCrossover
 
-from selbench import Floats, Mask, Rng, Scorer, SearchOver
+from selbench import Floats, Ints, Mask, Rng, Scorer, SearchOver
 from selbench_plugins.selectors._breeding import Breeding
 
 Config.warnings["not_compiled"] = False
@@ -59,6 +60,26 @@ class _Subsets(Problem):  # type: ignore[misc]
 
     def _evaluate(self, masks: Mask, out: dict[str, Any], *_: Any, **__: Any) -> None:
         out["F"] = np.minimum(self._losses(masks), _WORST)
+
+
+class Fittest(Survival):  # type: ignore[misc]
+    """pymoo's survival of the fittest, without its costly look at constraints."""
+
+    def __init__(self) -> None:
+        super().__init__(filter_infeasible=False)
+
+    def _do(self, _: Any, population: Any, *, n_survive: int, **__: Any) -> Any:
+        return population[np.argsort(_losses_of(population), kind="stable")[:n_survive]]
+
+
+def fitter(population: Any, pairs: Ints, **_: Any) -> Ints:
+    """Decide all binary tournaments at once. Pairs come in random order, which settles ties."""
+    loss = _losses_of(population)
+    return np.where(loss[pairs[:, 1]] < loss[pairs[:, 0]], pairs[:, 1], pairs[:, 0])
+
+
+def _losses_of(population: Any) -> Floats:
+    return np.array([individual.F[0] for individual in population])
 
 
 class _Mutation(Mutation):  # type: ignore[misc]

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from selbench import Dataset, Floats, Ints, Mask, Rng, Scorer
+from selbench import Dataset, Floats, Mask, Rng, Scorer
 from selbench_plugins.selectors._breeding import Breeding
 
 # Far below any real gap in fitness: it only lets the smaller of two equals win.
@@ -23,16 +22,11 @@ class GeneticAlgorithm(Breeding):
         from pymoo.algorithms.soo.nonconvex.ga import GA
         from pymoo.operators.selection.tournament import TournamentSelection
 
-        from selbench_plugins.selectors._evolution import evolve
+        from selbench_plugins.selectors._evolution import Fittest, evolve, fitter
 
         def losses(masks: Mask) -> Floats:
             return np.asarray(_SIZE_NUDGE * masks.mean(axis=1) - scorer(masks))
 
-        evolve(partial(GA, selection=TournamentSelection(_fitter)), self, losses, 1, scorer, rng)
+        algorithm = partial(GA, selection=TournamentSelection(fitter), survival=Fittest())
+        evolve(algorithm, self, losses, 1, scorer, rng)
         return scorer.best
-
-
-def _fitter(population: Any, pairs: Ints, **_: Any) -> Ints:
-    """Decide all binary tournaments at once. Pairs come in random order, which settles ties."""
-    loss = population.get("F")[:, 0]
-    return np.where(loss[pairs[:, 1]] < loss[pairs[:, 0]], pairs[:, 1], pairs[:, 0])

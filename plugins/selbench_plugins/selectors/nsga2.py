@@ -16,7 +16,6 @@ class Nsga2(Breeding):
     """NSGA-II: a front of subsets, all tested held out, and one picked from it."""
 
     generations: int = option(40, "generations, the first included", at_least=1)
-    revisit: bool = option(False, "let a child repeat a subset that was scored")
     objectives: tuple[str, ...] = option(
         ("metric", "features"), "two or more of: metric, any metric's name, features, cost"
     )
