@@ -127,5 +127,8 @@ def _spawn(arguments, environment):
 
 
 if __name__ == "__main__":
+    # Some libraries count the cores, whatever the environment says.
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     module, name, given = json.loads(sys.argv[1])
     print(json.dumps(getattr(import_module(module), name)(*given)))

@@ -42,6 +42,14 @@ def read(name, content=None, **options):
     return data("file", path=name, **options)
 
 
+@pytest.fixture(params=["careful", "quick"])
+def either_path(request, monkeypatch):
+    """With tiny limits, these small files take the path of large ones."""
+    if request.param == "quick":
+        for name in ("_FIRST_BLOCK", "_BLOCK", "_WORTH_ARROW"):
+            monkeypatch.setattr(f"selbench_plugins.readers.text.{name}", 300)
+
+
 def old_excel(path):
     book = xlwt.Workbook()
     sheet = book.add_sheet("data")
@@ -104,6 +112,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("name", FORMS)
+@pytest.mark.usefixtures("either_path")
 def test_heart_is_heart_in_every_form(name):
     form = FORMS[name]
     found = read(name, form(name) if callable(form) else form)
@@ -130,13 +139,11 @@ def test_a_file_gives_the_folds_and_scores_of_the_built_in_data():
             )
 
 
-@pytest.mark.parametrize("seed", range(80))
-def test_random_tables_in_random_dialects_read_back_equal(seed, monkeypatch):
-    # Small blocks send these small files down both the careful and the quick path.
-    monkeypatch.setattr("selbench_plugins.readers.text._FIRST_BLOCK", 1)
-    monkeypatch.setattr("selbench_plugins.readers.text._BLOCK", 300)
+@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.usefixtures("either_path")
+def test_random_tables_in_random_dialects_read_back_equal(seed):
     pick, rng = random.Random(seed).choice, np.random.default_rng(seed)
-    n, width, decimal = pick([30, 150]), pick([2, 5, 20]), pick(".,")
+    n, width, decimal = pick([30, 500]), pick([2, 5, 20]), pick(".,")
     X = (rng.standard_normal((n, width)) * 10.0 ** rng.integers(-2, 5, width)).round(4)
     X[:, 1:][rng.random((n, width - 1)) < pick([0, 0.01, 0.1])] = np.nan
     words = rng.choice(["a, b", 'say "x"', "größe", "x;y.z", "two\nlines"], n)
@@ -230,12 +237,14 @@ def changed(line, column, cell, text=CSV, separator=","):
     ],
     ids=range(21),
 )
+@pytest.mark.usefixtures("either_path")
 def test_a_doubtful_file_gets_its_place_and_the_remedy(content, parts):
     with pytest.raises(selbench.UserError) as error:
         read("t.csv", content)
     assert all(part in str(error.value) for part in parts), error.value
 
 
+@pytest.mark.usefixtures("either_path")
 def test_every_guess_can_be_overridden():
     doubtful = "x;class\n" + "1,234;a\n2,500;b\n" * 9
     assert [read("t.csv", doubtful, decimal=mark).X[0, 0] for mark in ("point", "comma")] == [
@@ -282,6 +291,7 @@ def test_rows_without_a_label_are_left_out_and_counted():
     assert (found.n_rows, found.notes) == (268, ("Left out 2 rows without a label.",))
 
 
+@pytest.mark.usefixtures("either_path")
 def test_what_is_no_feature_is_left_out_with_a_note():
     rng, n = np.random.default_rng(0), np.arange(270)
     extra = {

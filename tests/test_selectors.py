@@ -155,7 +155,7 @@ def test_every_point_of_a_front_is_tested_on_the_held_out_rows():
             classifier="knn",
             protocol="split",
         )
-        assert point.held_out == pytest.approx(alone.folds[0].metrics)
+        assert dict(point.held_out) == pytest.approx(dict(alone.folds[0].metrics))
     for volume, side in zip(result.folds[0].hypervolumes, ("search", "held_out"), strict=True):
         best = [
             max((getattr(p, side)["accuracy"] for p in front if len(p.selected) <= k), default=0)

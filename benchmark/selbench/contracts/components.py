@@ -136,7 +136,7 @@ class Context:
     """What a component's optional `check(context)` looks at before any work starts.
 
     `check` raises `Unfit` with the reason if the component cannot run there. `classifier` is the
-    one that scores subsets, `metrics` are those optimised, and `splits()` gives the protocol's splits.
+    one that scores subsets, `metrics` are those optimised, and `splits()` gives the splits.
     """
 
     dataset: Dataset

@@ -1,5 +1,6 @@
 """What a search and a fit leave behind. The store keeps these."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from selbench.contracts.arrays import Floats, Ints, Mask
@@ -10,8 +11,8 @@ class FrontPoint:
     """One subset of a front, with its metrics in the search and on the held-out rows."""
 
     selected: list[int]
-    search: dict[str, float]
-    held_out: dict[str, float] = field(default_factory=dict)
+    search: Mapping[str, float]
+    held_out: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class Fold:
     search: Search
     test_rows: Ints
     n_train: int
-    metrics: dict[str, float]
+    metrics: Mapping[str, float]
     confusion: list[list[int]]
     seconds: float
     threshold: float | None = None

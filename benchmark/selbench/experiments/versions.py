@@ -35,17 +35,21 @@ class Versions:
     """
 
     def __init__(self) -> None:
-        self._closures: dict[tuple[str, str], dict[str, str]] = {}
+        self._closures: dict[tuple[str, str], tuple[str, dict[str, str]]] = {}
+        self._unsettled = cache(_unsettled)
         self.code: dict[str, str] = {}
 
     def of_module(self, module: str, own: str = "") -> str:
         """Hash a module and what it imports. Outside the package `own`, libraries go by version."""
         if (module, own) not in self._closures:
-            self._closures[module, own] = _closure(module, own)
-        found = self._closures[module, own]
-        self.code |= {name: v for name, v in found.items() if not _travels_by_value(name)}
-        # A loose file is known by its text, so that it may move.
-        return digest(sorted(v if _travels_by_value(n) else n + v for n, v in found.items()))
+            found = _closure(module, own)
+            code = {name: v for name, v in found.items() if not _travels_by_value(name)}
+            # A loose file is known by its text, so that it may move.
+            parts = sorted(name * (name in code) + v for name, v in found.items())
+            self._closures[module, own] = digest(parts), code
+        version, code = self._closures[module, own]
+        self.code |= code
+        return version
 
     def describe(self, value: Any) -> Any:
         """Return data that differs whenever `value` could behave differently."""
@@ -74,7 +78,7 @@ class Versions:
             state = None
         else:
             state = _pickled_digest(value)
-        return [cls.__qualname__, code, state, _unsettled(cls)]
+        return [cls.__qualname__, code, state, self._unsettled(cls)]
 
 
 def check_same_code(code: Mapping[str, str]) -> None:

@@ -104,7 +104,7 @@ def _scores(named: Named, figures: Sequence[Published], metric: str, axes: Any) 
     ]
     for f in figures:
         value, sd = f.printed.value, f.sd or 0.0
-        lines = (f.method, f"{f.citation} ({f.protocol or 'no protocol'})")
+        lines = (f.method, f"{f.citation} ({f.protocol or 'protocol not stated'})")
         label = "\n".join(_short(line, 44) for line in lines)
         rows.append((value, value - sd, value + sd, label, 1))
     rows.sort(key=lambda row: direction(metric) * row[0])

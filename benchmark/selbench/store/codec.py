@@ -3,7 +3,9 @@
 import base64
 import dataclasses
 import math
-import sys
+from array import array
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +23,7 @@ def to_json(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, int | str):
         return value
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return {key: to_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_json(item) for item in value]
@@ -32,7 +34,7 @@ def to_json(value: Any) -> Any:
 
 def search_from(data: Json) -> Search:
     front = [
-        FrontPoint(point["selected"], _scores(point["search"]), _scores(point["held_out"]))
+        FrontPoint(point["selected"], _Scores(point["search"]), _Scores(point["held_out"]))
         for point in data["front"]
     ]
     return Search(**{**data, "front": front})
@@ -43,7 +45,7 @@ def fold_from(data: Json) -> Fold:
     parsed: Json = {
         "search": search_from(data["search"]),
         "test_rows": np.array(data["test_rows"], dtype=np.int32),
-        "metrics": _scores(data["metrics"]),
+        "metrics": _Scores(data["metrics"]),
         "hypervolumes": volumes and [math.nan if v is None else v for v in volumes],
     }
     return Fold(**data | parsed)
@@ -84,12 +86,35 @@ def predictions_from(data: Json) -> Predictions:
     return Predictions(truth, labels, probabilities, data["positive"], data["calibrated"])
 
 
-def _scores(data: Json) -> dict[str, float]:
-    return {sys.intern(name): math.nan if v is None else v for name, v in data.items()}
+class _Scores(Mapping[str, float]):
+    """A fifth the size of a dict. A report may hold a hundred thousand of these."""
+
+    __slots__ = ("_places", "_values")
+
+    def __init__(self, data: Json) -> None:
+        self._places = _places(tuple(data))
+        self._values = array("d", [math.nan if v is None else v for v in data.values()])
+
+    def __getitem__(self, name: str) -> float:
+        return self._values[self._places[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
-def _packed(array: Any, dtype: str) -> Json:
-    values = np.asarray(array, dtype=dtype)
+@cache
+def _places(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
+
+
+def _packed(numbers: Any, dtype: str) -> Json:
+    values = np.asarray(numbers, dtype=dtype)
     text = base64.b64encode(values.tobytes()).decode()
     return {"dtype": dtype, "shape": values.shape, "base64": text}
 

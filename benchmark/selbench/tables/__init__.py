@@ -5,13 +5,22 @@ These names are public, as `selbench.tables`, for those who write a reader or a 
 
 from selbench.contracts.dataset import find_column
 from selbench.tables.assembly import dataset_from
-from selbench.tables.cells import CellsBuilder, as_cell, cells_from_columns, check_size, stacked
+from selbench.tables.cells import (
+    MISSING,
+    CellsBuilder,
+    as_cell,
+    cells_from_columns,
+    check_size,
+    stacked,
+)
 from selbench.tables.files import most_unpacked, plain_stem, read_cells, read_text, too_packed
 from selbench.tables.layout import TableInRows, cells_from_rows, sample_of
-from selbench.tables.numbers import is_any_number
+from selbench.tables.numbers import LARGEST_EXACT, is_any_number
 from selbench.tables.target import TARGET_NAMES
 
 __all__ = [
+    "LARGEST_EXACT",
+    "MISSING",
     "TARGET_NAMES",
     "CellsBuilder",
     "TableInRows",

@@ -17,7 +17,7 @@ from selbench.contracts.dataset import (
 from selbench.contracts.options import Column
 from selbench.errors import UserError, listing
 from selbench.tables import screening
-from selbench.tables.cells import Cells
+from selbench.tables.cells import Cells, as_slice
 from selbench.tables.columns import (
     Labels,
     is_dates,
@@ -123,7 +123,9 @@ class _Features:
             self.left_out[faults[j]].append(j)
 
     def values(self) -> tuple[Floats, dict[int, tuple[str, ...]]]:
-        X = self._cells.numbers.take(self.columns, axis=1)
+        X = self._cells.numbers[:, as_slice(self.columns)]
+        if self._labels.keys() & set(self.columns) or self._zeros_missing or self._options.missing:
+            X = X.copy()
         if marks := numeric_marks(self._options):
             X[np.isin(X, marks)] = np.nan
         categories = {}

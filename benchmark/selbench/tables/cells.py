@@ -21,6 +21,8 @@ from selbench.tables.numbers import (
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 500_000
 NO_WORD = -1
+# Exact spellings, as among words "Na" or "None" may be meant.
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<null>", "<NA>"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +63,15 @@ class Cells:
     def factorised(self, column: int) -> tuple[Ints, list[str]]:
         """Return a column as indices into its distinct texts. An empty cell is the text ""."""
         numbers, codes = self.numbers[:, column], self.codes.get(column)
-        values, index = np.unique(numbers, return_inverse=True)
+        values, index = np.array([np.nan]), np.zeros(len(numbers), dtype=np.int64)
+        if codes is None or (codes == NO_WORD).any():
+            values, index = np.unique(numbers, return_inverse=True)
         texts = ["" if value != value else number_text(value) for value in values.tolist()]
         if codes is not None:
-            used, among_words = np.unique(codes, return_inverse=True)
+            present = np.bincount(codes + 1)[1:] > 0
+            among_words = np.r_[present.cumsum() - 1, 0][codes]
             index = np.where(codes == NO_WORD, index, len(texts) + among_words)
-            texts += [self.words[code] if code != NO_WORD else "" for code in used.tolist()]
+            texts += [self.words[code] for code in np.flatnonzero(present).tolist()]
         return index, texts
 
     def texts(self, column: int) -> list[str]:
@@ -86,13 +91,19 @@ def check_size(origin: str, rows: int, columns: int) -> None:
         )
 
 
+def as_slice(columns: Any) -> Any:
+    """Return ascending indices as a slice where they have no gap, so that numpy need not copy."""
+    first, last = columns[0], columns[-1]
+    return slice(first, last + 1) if last - first + 1 == len(columns) else columns
+
+
 def tidy(text: str) -> str:
     """Remove the differences that nobody can see: padding, and how accents are encoded."""
     return unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split()))
 
 
 class CellsBuilder:
-    """Collects blocks of rows. A column is `plain` while all its cells have been bare numbers."""
+    """Collects blocks of rows. A column is `plain` while its cells are bare numbers or missing."""
 
     def __init__(self, origin: str, rows: int, width: int, comma: bool, grouped: bool) -> None:
         check_size(origin, rows, width)
@@ -104,24 +115,29 @@ class CellsBuilder:
         self._with_thousands: set[int] = set()
         self._count = 0
 
-    def add(self, lines: Sequence[int], texts: Any, numbers: Floats | None = None) -> None:
+    def add(self, lines: Any, texts: Any, numbers: Floats | None = None) -> None:
         """Add rows of `texts`. With `numbers` for the plain columns, `texts` has the others."""
-        rows = slice(self._count, self._count + len(lines))
-        columns = np.arange(len(self.plain)) if numbers is None else np.flatnonzero(~self.plain)
-        self._lines[rows], self._count = lines, rows.stop
-        if numbers is not None:
-            self._numbers[rows, self.plain] = numbers
-        self.put(rows, columns, texts)
+        given = self.plain & (numbers is not None)
+        rows = self.add_numbers(lines, given, numbers)
+        if flat := np.asarray(texts, dtype=object).ravel().tolist():
+            distinct = {text: i for i, text in enumerate(dict.fromkeys(flat))}
+            index = np.fromiter(map(distinct.__getitem__, flat), np.int64).reshape(len(lines), -1)
+            self.put(rows, np.flatnonzero(~given), distinct, index)
 
-    def put(self, rows: slice, columns: Ints, texts: Any) -> None:
-        flat = np.asarray(texts, dtype=object).ravel().tolist()
-        if not flat:
-            return
-        distinct = {text: i for i, text in enumerate(dict.fromkeys(flat))}
-        index = np.fromiter(map(distinct.__getitem__, flat), np.int64).reshape(-1, len(columns))
+    def add_numbers(self, lines: Any, columns: Mask, numbers: Floats | None) -> slice:
+        """Add rows with only some columns filled, and return their place for `put`."""
+        rows = slice(self._count, self._count + len(lines))
+        self._lines[rows], self._count = lines, rows.stop
+        if numbers is not None and columns.any():
+            self._numbers[rows, as_slice(np.flatnonzero(columns))] = numbers
+        return rows
+
+    def put(self, rows: slice, columns: Ints, distinct: Iterable[Any], index: Ints) -> None:
+        """Fill in cells, given as rows x columns of indices into their `distinct` texts."""
         values, codes, thousands = map(np.array, zip(*map(self._read, distinct), strict=True))
         self._numbers[rows, columns] = values[index]
-        self.plain[columns] &= ~(np.isnan(values) | thousands)[index].any(axis=0)
+        wordy = (codes != NO_WORD) & ~np.isin(codes, [self._words.get(m, NO_WORD) for m in MISSING])
+        self.plain[columns] &= ~(wordy | thousands)[index].any(axis=0)
         self._with_thousands.update(columns[thousands[index].any(axis=0)].tolist())
         found = codes[index]
         for at in np.flatnonzero((found != NO_WORD).any(axis=0)).tolist():
@@ -144,7 +160,10 @@ class CellsBuilder:
         kept = [
             j
             for j, name in enumerate(names)
-            if name or j in codes or self.plain[j] or not np.isnan(numbers[:, j]).all()
+            if name
+            or j in codes
+            or numbers[0, j] == numbers[0, j]
+            or not np.isnan(numbers[:, j]).all()
         ]
         if len(kept) < len(names):
             numbers, names = numbers[:, kept], [names[j] for j in kept]

@@ -8,14 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench.contracts.arrays import Floats, Ints
-from selbench.contracts.dataset import code_by_appearance
 from selbench.errors import UserError
-from selbench.tables.cells import NO_WORD, Cells
+from selbench.tables.cells import MISSING, NO_WORD, Cells
 from selbench.tables.numbers import is_ambiguous, is_any_number, is_number_like, read_number
 from selbench.tables.options import TableOptions
 
-# Exact spellings, as among words "Na" or "None" may be meant.
-MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<null>", "<NA>"})
 _MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
@@ -47,7 +44,9 @@ def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
     exact = options.match_case or column in cells.nominal
     keys = [None if text in marks else text if exact else _folded(text) for text in texts]
     known = np.array([key is not None for key in keys])[index]
-    seen = code_by_appearance(index[known])[1].tolist()
+    appears = np.full(len(texts), len(index))
+    np.minimum.at(appears, index[known], np.flatnonzero(known))
+    seen = np.argsort(appears)[: np.count_nonzero(appears < len(index))].tolist()
     first: dict[str | None, int] = {}
     for at in seen:
         first.setdefault(keys[at], at)

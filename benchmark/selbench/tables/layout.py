@@ -7,8 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from selbench.errors import UserError, listing
-from selbench.tables.cells import Cells, CellsBuilder, tidy
-from selbench.tables.columns import MISSING
+from selbench.tables.cells import MISSING, Cells, CellsBuilder, tidy
 from selbench.tables.numbers import is_any_number, number_text, read_number, uses_decimal_comma
 from selbench.tables.options import ReadOptions
 from selbench.tables.target import TARGET_NAMES
@@ -16,7 +15,7 @@ from selbench.tables.target import TARGET_NAMES
 # A line number, and the cells there: text, or numbers where the format has them.
 Row: TypeAlias = tuple[int, Sequence[Any]]
 
-_SAMPLE_CELLS, _SAMPLE_ROWS = 30_000, (12, 300)
+_SAMPLE_CELLS, _SAMPLE_ROWS = 6_000, (12, 300)
 _PROFILED_AT_EACH_END = 60
 _CELLS_AT_ONCE = 200_000
 _SUMMARIES = {"total", "totals", "sum", "mean", "average", "grand total"}

@@ -91,9 +91,11 @@ def copied_rows(X: Floats, y: Ints) -> Ints | None:
 
     Chance is what shuffling each column within each class gives.
     """
+    # A few columns usually show that there are none.
+    if _repeats(_row_hashes(X[:, :4], None)) <= 2:
+        return None
     hashes = _row_hashes(X, None)
-    copies = len(X) - len(np.unique(hashes))
-    if copies <= 2 or copies <= 3 * (len(X) - len(np.unique(_row_hashes(X, y)))) + 2:
+    if (copies := _repeats(hashes)) <= 2 or copies <= 3 * _repeats(_row_hashes(X, y)) + 2:
         return None
     return code_by_appearance(hashes)[0]
 
@@ -112,7 +114,7 @@ def joined(first: Ints | None, second: Ints) -> Ints:
 
 def giveaways(X: Floats, y: Ints, levels: Ints) -> Mask:
     """Mark features along which the class hardly ever changes. `levels` counts categories."""
-    rows = np.random.default_rng(0).permutation(len(y))[:_MOST_ROWS_SORTED]
+    rows = np.random.default_rng(0).choice(len(y), min(len(y), _MOST_ROWS_SORTED), replace=False)
     labels, shares = y[rows].astype(np.int16), np.bincount(y[rows]) / len(rows)
     by_chance = len(rows) * (1 - (shares**2).sum())
     changes = np.empty(X.shape[1])
@@ -127,6 +129,10 @@ def _is_id(name: str, distinct: int, rows: int) -> bool:
     if _ID.fullmatch(name):
         return distinct >= min(FEWEST_GROUPS, rows / 2)
     return bool(_MAYBE_ID.fullmatch(name)) and distinct >= _NEARLY_ALL * rows
+
+
+def _repeats(hashes: Ints) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))
 
 
 def _row_hashes(X: Floats, shuffle_within: Ints | None) -> Ints:

@@ -8,16 +8,14 @@ from selbench import Cells, ReadOptions, UserError, tables
 
 @dataclass(frozen=True)
 class Parquet:
-    """Parquet files; needs the parquet extra."""
+    """Parquet files."""
 
     suffixes = (".parquet", ".pq")
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
-        try:
-            import pyarrow as pa
-            from pyarrow.parquet import ParquetFile
-        except ImportError:
-            raise UserError('Parquet needs the parquet extra: pip install ".[parquet]"') from None
+        import pyarrow as pa
+        from pyarrow.parquet import ParquetFile
+
         try:
             with ParquetFile(path) as file:
                 tables.check_size(path.name, file.metadata.num_rows, file.metadata.num_columns)

@@ -5,18 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from selbench import Cells, ReadOptions, UserError, tables
 
 _NAMED = {"tab": "\t", "\\t": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_BLOCK, _FIRST_BLOCK, _FEWEST_LINES = 2_000_000, 100_000, 40
-_SWAP_MARKS = str.maketrans(",.", ".,")
+_BLOCK, _FIRST_BLOCK, _FEWEST_LINES = 1_000_000, 20_000, 40
+# Below this many characters, importing pyarrow takes longer than it saves.
+_WORTH_ARROW = 400_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,8 @@ class Text:
         n_lines = text.count("\n") + 1
         tables.check_size(path.name, n_lines, 1)
         blocks = _blocks(text, start)
-        number, lines = next(blocks, (1, []))
+        number, block = next(blocks, (1, ""))
+        lines = _lines(block)
         separator = _NAMED.get(separator, separator) if separator else _likeliest_separator(lines)
         if len(separator) != 1 or separator in '"\n':
             raise UserError(
@@ -41,18 +40,27 @@ class Text:
         rows = _rows(path.name, lines, number, separator)
         table = tables.TableInRows(path.name, tables.sample_of(rows), n_lines, options, "line")
         table.add(rows)
-        for number, lines in blocks:
-            if not (table.settled and _add_quickly(table.builder, lines, number, separator)):
-                table.add(_rows(path.name, lines, number, separator))
+        if len(text) < _WORTH_ARROW:
+            parsed: Any = ((*block, None) for block in blocks)
+        else:
+            from selbench_plugins.readers._arrow_blocks import parsed_ahead
+
+            parsed = parsed_ahead(blocks, table.builder, separator, options)
+        for number, block, add_quickly in parsed:
+            if add_quickly and table.settled:
+                add_quickly(number)
+            else:
+                table.add(_rows(path.name, _lines(block), number, separator))
         return table.cells()
 
 
-def _blocks(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
+def _blocks(text: str, start: int) -> Iterator[tuple[int, str]]:
     """Yield the text as lots of lines, each with its first line's number. No quote is left open."""
     number, end = 1 + text.count("\n", 0, start), start
     for _ in range(_FEWEST_LINES):
         end = text.find("\n", end) + 1 or len(text)
-    end = max(end, start + _FIRST_BLOCK)
+    # A lot costs some time for each column, so it should hold many rows however long they are.
+    size, end = max(_BLOCK, 8 * (end - start)), max(end, start + _FIRST_BLOCK)
     while start < len(text):
         end = text.find("\n", end - 1) + 1 or len(text)
         if text.find('"', start, end) >= 0:
@@ -60,9 +68,12 @@ def _blocks(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
             while quotes % 2 and end < min(len(text), furthest):
                 before, end = end, text.find("\n", end) + 1 or len(text)
                 quotes += text.count('"', before, end)
-        lines = text[start:end].removesuffix("\n").split("\n")
-        yield number, lines
-        number, start, end = number + len(lines), end, end + _BLOCK
+        yield number, text[start:end]
+        number, start, end = number + text.count("\n", start, end), end, end + size
+
+
+def _lines(block: str) -> list[str]:
+    return block.removesuffix("\n").split("\n")
 
 
 def _rows(
@@ -121,35 +132,3 @@ def _likeliest_separator(lines: list[str]) -> str:
         return count / len(rows) * (1 + numbers) * (0.75 if separator == " " else 1)
 
     return max(dict.fromkeys(_NAMED.values()), key=merit)
-
-
-def _add_quickly(builder: Any, lines: list[str], first: int, separator: str) -> bool:
-    """Hand a lot to numpy's parser, if its plain columns are still bare numbers in every line."""
-    if not builder.plain.any() or (builder.comma and separator in ",.") or not lines[0].strip():
-        return False
-    runs = [(plain, len(list(run))) for plain, run in groupby(builder.plain.tolist())]
-    fields = [(str(i), float if plain else object, (size,)) for i, (plain, size) in enumerate(runs)]
-    if builder.comma:
-        lines = "\n".join(lines).translate(_SWAP_MARKS).split("\n")
-    delimiter = None if separator == " " else separator
-    try:
-        parsed = np.loadtxt(
-            lines, fields, comments=None, delimiter=delimiter, quotechar='"', ndmin=1
-        )
-    except ValueError:
-        return False
-    numbers = np.hstack([parsed[name] for name, kind, _ in fields if kind is float])
-    texts = np.hstack(
-        [
-            np.empty((len(parsed), 0), object),
-            *(parsed[n] for n, kind, _ in fields if kind is object),
-        ]
-    )
-    exact = np.fmax.reduce(np.abs(numbers), axis=None) < 2.0**53
-    # Only the careful path takes the quotes off a cell that starts with a space.
-    if len(parsed) != len(lines) or not exact or '"' in "".join(set(texts.ravel().tolist())):
-        return False
-    if builder.comma:
-        texts = np.array([cell.translate(_SWAP_MARKS) for cell in texts.ravel()], dtype=object)
-    builder.add(range(first, first + len(lines)), texts, numbers)
-    return True
