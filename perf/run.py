@@ -14,6 +14,7 @@ import searches
 GROUPS = {
     "forests": forests.rows,
     "searches": searches.rows,
+    "quality": searches.quality_rows,
     "nested": searches.nested_rows,
     "commands": commands.rows,
     "files": files.rows,

@@ -1,10 +1,13 @@
 """Whole searches, beside the libraries that people use for them. Scores are the searches' own."""
 
+import random
+
 import numpy as np
 from harness import Row, best_of, load, measure
 
 import selbench
 
+BUDGET = 600
 ALONE = {"workers": 1, "final_subset": False}
 ALL_ROWS = {"protocol": "resubstitution", **ALONE}
 
@@ -36,13 +39,9 @@ def our_ga(name, classifier):
 
 
 def their_ga(name, classifier):
-    import random
-
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.cluster import KMeans
     from sklearn.neighbors import KNeighborsClassifier
-    from sklearn.preprocessing import scale
-    from sklearn_genetic import GAFeatureSelectionCV
 
     class ByCluster(ClassifierMixin, BaseEstimator):
         def fit(self, X, y):
@@ -57,22 +56,57 @@ def their_ga(name, classifier):
             return self.majority_[self.model_.predict(X)]
 
     dataset, scores = load(name), []
-    # Scaled once for all folds, which spares the peer a pipeline.
-    X, everything = scale(dataset.X), np.arange(dataset.n_rows)
+    everything = np.arange(dataset.n_rows)
     model, cv = ByCluster(), [(everything, everything)]
     if classifier == "knn":
         model, cv = KNeighborsClassifier(), inner_splits(dataset)
 
     def work(generations=60):
-        random.seed(len(scores)), np.random.seed(len(scores))
-        shape = {"population_size": 50, "generations": generations}
-        rates = {"crossover_probability": 0.8, "mutation_probability": 0.2}
-        search = GAFeatureSelectionCV(
-            model, cv=cv, scoring="accuracy", n_jobs=1, verbose=False, **shape, **rates
-        )
-        scores.append(max(search.fit(X, dataset.y).history["fitness_max"]))
+        scores.append(max(their_scores(dataset, model, cv, generations, len(scores))))
 
     return _mean_time(work, 2, lambda: work(1)), np.mean(scores[1:])
+
+
+def their_scores(dataset, model, cv, generations, seed):
+    """Return the score of each distinct subset that sklearn-genetic-opt tries, in order."""
+    from sklearn.preprocessing import scale
+    from sklearn_genetic import GAFeatureSelectionCV
+
+    random.seed(seed), np.random.seed(seed)
+    shape = {"population_size": 50, "generations": generations}
+    rates = {"crossover_probability": 0.8, "mutation_probability": 0.2}
+    search = GAFeatureSelectionCV(
+        model, cv=cv, scoring="accuracy", n_jobs=1, verbose=False, **shape, **rates
+    )
+    # Scaled once for all folds, which spares the peer a pipeline.
+    search.fit(scale(dataset.X), dataset.y)
+    return [found["fitness"][0] for found in search.fitness_cache.values()]
+
+
+def on_a_budget(name, selector):
+    """Return the time of one search of 600 subsets with naive Bayes, and its mean best score."""
+    from sklearn.naive_bayes import GaussianNB
+
+    dataset, scores = load(name), []
+    pairs = inner_splits(dataset)
+
+    def theirs():
+        tried = their_scores(dataset, GaussianNB(), pairs, 7, len(scores))
+        assert len(tried) >= BUDGET
+        scores.append(max(tried[:BUDGET]))
+
+    def ours():
+        settings = {
+            "classifier": "naive_bayes",
+            "inner": Given(pairs),
+            "budget": BUDGET,
+            **ALL_ROWS,
+        }
+        found = selbench.run(dataset, selector=selector, seed=len(scores), **settings)
+        scores.append(found.traces()[0].scores.max())
+
+    work, runs = (theirs, 2) if selector == "sklearn-genetic-opt" else (ours, 9)
+    return _mean_time(work, runs), np.mean(scores)
 
 
 def _mean_time(work, runs, warm_up=None):
@@ -181,6 +215,13 @@ def rows():
         yield Row(
             f"{ranker}, 100 x 7,000", measure(ranking, "selbench", ranker), library, theirs[library]
         )
+
+
+def quality_rows():
+    for name in ("sonar", "ionosphere", "wdbc", "spambase", "madelon"):
+        ga = measure(on_a_budget, name, "ga")
+        for rival in ("random", "nsga2", "sklearn-genetic-opt"):
+            yield Row(f"ga, {name}", ga, rival, measure(on_a_budget, name, rival))
 
 
 def nested_rows():

@@ -27,15 +27,16 @@ def feature_costs(given: Path | Mapping[str, float], dataset: Dataset) -> Floats
 
 def _read(path: Path) -> dict[str, float]:
     cells = read_cells(path, ReadOptions())
-    if len(cells.names) != 2:
-        raise UserError(
-            f"{path.name} needs two columns, feature and cost, and has {len(cells.names)}"
-        )
+    numeric = [j for j in range(len(cells.names)) if not np.isnan(cells.numbers[:, j]).all()]
+    numeric = [j for j in numeric if cells.names[j].casefold() == "cost"] or numeric
+    named = [j for j in sorted(cells.codes) if j not in numeric]
+    if len(numeric) != 1 or not named:
+        raise UserError(f'{path.name} needs a column of feature names, and one called "cost"')
     costs: dict[str, float] = {}
-    for row, (name, cost) in enumerate(
-        zip(cells.texts(0), cells.numbers[:, 1].tolist(), strict=True)
-    ):
+    for row, name in enumerate(cells.texts(named[0])):
+        cost = float(cells.numbers[row, numeric[0]])
         if np.isnan(cost) or name in costs:
-            raise UserError(f'{cells.place(row, 1)}: "{name}" needs one cost, as a plain number')
+            place = cells.place(row, numeric[0])
+            raise UserError(f'{place}: "{name}" needs one cost, as a plain number')
         costs[name] = cost
     return costs

@@ -60,8 +60,10 @@ def read_yaml(path: Path) -> Any:
 def record(cls: type[T], data: Any) -> T:
     """Build a dataclass from a mapping in a file."""
     if not isinstance(data, Mapping):
-        raise UserError(f"expected names with values (name: value), got {type(data).__name__}")
-    return configure(cls, data)
+        found = "nothing" if data is None else f'"{str(data)[:40]}"'
+        raise UserError(f"expected names with values (name: value), got {found}")
+    # A name with nothing after it is left at its default.
+    return configure(cls, {name: value for name, value in data.items() if value is not None})
 
 
 def _check_size(data: Any) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from selbench.contracts.components import trait
-from selbench.contracts.options import REQUIRED, option
+from selbench.contracts.options import REQUIRED, option, options_of
 from selbench.errors import UserError
 from selbench.experiments.manifest import Manifest
 from selbench.literature.files import located, read_yaml, record
@@ -63,8 +64,9 @@ class Literature:
         """Return the figures for an experiment's data, the best first."""
         path = Path(str(manifest.options.get("dataset.path") or manifest.dataset))
         # A user's heart.csv need not be the heart data of the literature.
-        names = {manifest.dataset, label, path.name} - set(catalogue().of_kind("dataset"))
-        found = [f for f in self.figures if f.dataset in names or f.dataset == manifest.source]
+        names = {name.casefold() for name in (manifest.dataset, label, path.name)}
+        wanted = (names - set(catalogue().of_kind("dataset"))) | {manifest.source.casefold()}
+        found = [figure for figure in self.figures if figure.dataset.casefold() in wanted]
         return sorted(found, key=lambda figure: (figure.metric, -figure.printed.value))
 
 
@@ -92,9 +94,11 @@ def _from_table(path: Path) -> _File:
     """Read a figure from each row. The header names the fields."""
     cells = read_cells(path, ReadOptions(header=True))
     names = [name.casefold().replace(" ", "_") for name in cells.titles]
+    # A column of remarks is left alone, but not one that looks like a misspelt field.
+    fields = [name for name in names if get_close_matches(name, options_of(Published), cutoff=0.8)]
     rows = zip(*map(cells.texts, range(len(names))), strict=True)
     figures: list[dict[str, Any]] = [
-        {n: t for n, t in zip(names, row, strict=True) if t} for row in rows
+        {n: t for n, t in zip(names, row, strict=True) if t and n in fields} for row in rows
     ]
     for figure in figures:
         figure["n_features"] = read_number(count := figure.get("n_features", "")) or count or None

@@ -17,8 +17,11 @@ _BLOCK = 512
 def _keep_nearest(found: Array, first: int, least: Array, nearest: Array) -> None:
     """Merge a block's distances into the sorted `least`. Of equals, the earlier row stays."""
     last = len(least) - 1
-    bar = least[last]
-    for i in range(len(found)):
+    bar, nearer = least[last], 0
+    # On tall data most blocks hold nothing nearer, and this count vectorises.
+    for i in range(len(found) if first else 0):
+        nearer += found[i] < bar
+    for i in range(len(found) if nearer or not first else 0):
         distance = found[i]
         if distance < bar:
             at = last
