@@ -48,7 +48,9 @@ def rows():
                 f"top_k {name}", shape, {"selector": "top_k", "selector.ranker": name, **searching}
             )
         with tempfile.TemporaryDirectory() as store:
-            selbench.sweep(load(shape), selector=["none", "nsga2"], store=store, **searching)
+            words = [f"{key}={value}" for key, value in searching.items()]
+            data = overrides("dataset", source(shape))
+            command("-m", *data, "selector=none,nsga2", *words, f"store={store}")
             for form in names("format"):
                 whole = command("report", f"store={store}", f"format={form}")
                 yield Row(
