@@ -69,6 +69,7 @@ def test_the_json_document_has_the_promised_shape(cli):
         ("selector.name=ga", "choose with selector=NAME"),
         ("search_classifier.k=3", "add search_classifier=NAME"),
         ("classifier=svm metric=log_loss", "gives no probabilities"),
+        ("search_classifier=null", "same"),
         ("metric=auc", "roc_auc"),
         ("format=xml", "format"),
         ("workers=0", "at least 1"),
@@ -104,6 +105,12 @@ def test_an_option_applies_to_the_choices_that_have_it(cli):
     results = cli("-m", "selector=none,ga", "selector.population=20,40", QUICK).json["results"]
     found = [(r["selector"], r["options"].get("selector.population")) for r in results]
     assert found == [("none", None), ("ga", 20), ("ga", 40)]
+
+
+def test_the_search_classifier_can_be_swept(cli):
+    words = ["-m", "search_classifier=same,knn", "search_classifier.k=3", *QUICK]
+    results = cli(words).json["results"]
+    assert [r["options"].get("search_classifier.k") for r in results] == [None, 3]
 
 
 def test_glob_skips_what_needs_an_option_and_range_counts(cli):

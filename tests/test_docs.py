@@ -1,6 +1,6 @@
 """The manual's commands and code run as written.
 
-A block whose first line is a comment with a file name is saved under that name. Searches get a
+A block that starts with a comment with a file name is saved under that name. Searches get a
 small budget, so that this stays quick.
 """
 
@@ -41,7 +41,7 @@ def test_the_page_runs(page, cli, monkeypatch):
     users_files()
     text, names = page.read_text(encoding="utf-8"), {}
     for language, code in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
-        if saved := re.match(r"# (\S+\.(?:py|yaml))\n", code):
+        if saved := re.match(r"(?:# @package.*\n)?# (\S+\.(?:py|yaml))\n", code):
             Path(saved[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(saved[1]).write_text(code)
         elif language == "python":

@@ -286,6 +286,12 @@ def test_every_guess_can_be_overridden():
     assert [read("t.xlsx", sheet=sheet).n_rows for sheet in (1, "2024")] == [200, 270]
 
 
+@pytest.mark.parametrize("labels", ["good " * 9 + "average " * 9, "average good " * 9 + "average"])
+def test_a_class_called_average_is_no_summary_row(labels):
+    rows = (f"{label},{i / 7},{i % 3}\n" for i, label in enumerate(labels.split()))
+    assert read("t.csv", "class,a,b\n" + "".join(rows)).n_rows == len(labels.split())
+
+
 def test_rows_without_a_label_are_left_out_and_counted():
     found = read("t.csv", changed(3, 13, "?", changed(5, 13, "")))
     assert (found.n_rows, found.notes) == (268, ("Left out 2 rows without a label.",))

@@ -14,6 +14,7 @@ from selbench.config.schema import experiment_part, part
 from selbench.config.words import split_word
 from selbench.experiments.experiment import Experiment, experiment_from
 from selbench.experiments.job import Job
+from selbench.experiments.settings import GROUPS
 from selbench.results.outcome import Failure
 from selbench.running.execution import Execution, execution_from
 from selbench.running.runner import run_experiments
@@ -43,7 +44,7 @@ def _applicable(words: list[str], experiment: Experiment) -> list[str]:
 
     def applies(word: str) -> bool:
         group, *path = split_word(word)[1].split(".")
-        return not path or group not in experiment.choices or f"{group}.{path[0]}" in own
+        return not path or group not in GROUPS or f"{group}.{path[0]}" in own
 
     return list(filter(applies, words))
 

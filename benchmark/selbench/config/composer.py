@@ -20,6 +20,7 @@ from yaml import YAMLError
 from selbench.config.schema import declared, is_run_wide
 from selbench.config.sources import Loader
 from selbench.config.words import split_word, with_text_quoted
+from selbench.contracts.options import value_text
 from selbench.errors import UserError, suggest
 
 MOST_JOBS = 100_000
@@ -185,8 +186,10 @@ class Composer:
                 else [override.value()]
             )
             for name in given:
-                if name not in known and name is not None:
-                    raise UserError(f'there is no {group} "{name}"; {suggest(str(name), known)}')
+                if name not in known:
+                    raise UserError(
+                        f'there is no {group} "{value_text(name)}"; {suggest(str(name), known)}'
+                    )
 
 
 def as_plain(config: DictConfig) -> dict[str, Any]:

@@ -72,6 +72,8 @@ def _store_options() -> None:
             k: v for k, v in store.repo.get(group, {}).items() if not isinstance(v, _PlainNode)
         }
         store.repo[group] = others | {node.name: node for node in nodes}
+    same = _PlainNode("same", "search_classifier", {"name": None})
+    store.repo["search_classifier"][same.name] = same
     options = {
         key: value for cls in (Settings, *RUN_WIDE) for key, value in defaults_of(cls).items()
     }

@@ -135,7 +135,11 @@ def experiments_from(
     An option applies to the choices that have it, and is an error only if none has. A choice
     in a `globbed` group is skipped if it needs an option that was not given.
     """
+    jobs = list(jobs)
     parsed = [(_wishes(job), {k: v for k, v in job.items() if k not in GROUPS}) for job in jobs]
+    for group in GROUPS.keys() - {group for wishes, _ in parsed for group in wishes}:
+        for name in (name for job in jobs for name in job.get(group) or () if name != "name"):
+            raise UserError(f"{group}.{name} needs a choice: add {group}=NAME")
     applicable = {
         (group, name)
         for wishes, _ in parsed
@@ -196,8 +200,6 @@ def _wishes(job: Mapping[str, Any]) -> dict[str, _Wish]:
         chosen = default_choices()[group] if chosen is None else chosen
         if chosen is not None:
             wishes[group] = _wish(kind, chosen, values)
-        elif values:
-            raise UserError(f"{group}.{next(iter(values))} needs a choice: add {group}=NAME")
     return wishes
 
 

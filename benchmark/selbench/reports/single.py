@@ -103,7 +103,7 @@ def _confusion(result: Result) -> Table:
     ]
     notes = [f"The positive class is {data.positive}."] * (len(data.classes) == 2)
     columns = ["true class", *(f"called {name}" for name in data.classes)]
-    return Table("Counts over all test rows", columns, rows, notes)
+    return Table("Test rows, summed over the folds", columns, rows, notes)
 
 
 def _features(result: Result) -> Table:

@@ -45,8 +45,11 @@ class Store:
 
     def mark(self) -> None:
         """Note the format in the store, which also shows early whether it can be written to."""
-        if not self._marked:
-            self._write(_MARKER, json.dumps({"format": FORMAT}).encode())
+        try:
+            if not self._marked:
+                self._write(_MARKER, json.dumps({"format": FORMAT}).encode())
+        except StoreError as error:
+            raise UserError(str(error)) from error
 
     def add_manifest(self, manifest: Manifest) -> None:
         data = codec.to_json(manifest)
@@ -132,7 +135,7 @@ class Store:
             partial.replace(path)
         except OSError as error:
             raise StoreError(
-                f"cannot write to the store {self.root}: {error.strerror}. What it holds is safe; "
+                f"cannot write to the store {self.root}: {error.strerror}. Nothing in it is lost; "
                 "mend that or give another store=DIR, then run the same command again"
             ) from error
         finally:

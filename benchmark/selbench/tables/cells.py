@@ -145,6 +145,9 @@ class CellsBuilder:
                 self._codes[j] = np.full(len(self._lines), NO_WORD, dtype=np.int32)
             self._codes[j][rows] = found[:, at]
 
+    def has_word(self, text: str) -> bool:
+        return tidy(text) in self._words
+
     def cells(self, names: Sequence[str], **declared: Any) -> Cells:
         """Finish. Columns with neither a name nor a cell are dropped."""
         n, words = self._count, list(self._words)

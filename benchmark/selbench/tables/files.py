@@ -57,6 +57,8 @@ def read_text(path: Path, options: ReadOptions, most: int | None = None) -> str:
 
 def read_cells(path: Path, options: ReadOptions) -> Cells:
     """Read a table from any file that a registered reader knows."""
+    if path.is_dir():
+        raise UserError(f"{path} is a folder; give a file, or use the folder in a study")
     if not path.is_file():
         near = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
         hint = suggest(path.name, near)

@@ -72,12 +72,15 @@ class TableInRows:
         return not self._pending
 
     def add(self, rows: Iterable[Row]) -> None:
-        data = self._data(rows)
+        self._add_data(self._data(rows))
+
+    def _add_data(self, data: Iterator[Row]) -> None:
         while block := list(islice(data, 1 + _CELLS_AT_ONCE // len(self._names))):
             self.builder.add([line for line, _ in block], [cells for _, cells in block])
 
     def cells(self) -> Cells:
-        skipped = self._skipped + [line for line, _ in self._pending]
+        self._add_data(self._settled_rows())
+        skipped = self._skipped
         notes = ["No header row was found, so the columns go by position."] * (not self._header)
         if skipped:
             where = f"{self._unit}{'s' * (len(skipped) > 1)} {listing(map(str, skipped), 8)}"
@@ -90,14 +93,24 @@ class TableInRows:
             if not filled:
                 continue
             if self._is_header(row[1]):
-                self._skipped += [line for line, _ in (*self._pending, row)]
-                self._pending.clear()
+                yield from self._settled_rows()
+                self._skipped.append(row[0])
             elif self._is_aside(filled):
                 # A title before a repeated header, or a footnote. If data follows, it was neither.
                 self._pending.append(row)
             else:
                 yield from map(self._fitted, chain(self._pending, [row]))
                 self._pending.clear()
+
+    def _settled_rows(self) -> Iterator[Row]:
+        """Skip the rows that wait, unless they start as others do: "average" may be a class."""
+        waiting, self._pending = [(row, _filled(row[1])) for row in self._pending], []
+        openers = Counter(filled[0] for _, filled in waiting)
+        for row, (opener, *rest) in waiting:
+            if rest and (openers[opener] > 1 or self.builder.has_word(opener)):
+                yield self._fitted(row)
+            else:
+                self._skipped.append(row[0])
 
     def _is_header(self, cells: Sequence[Any]) -> bool:
         header = self._header
