@@ -368,6 +368,10 @@ def test_groups_and_splits_from_the_users_columns():
         assert [f.test_rows.tolist() for f in run(dataset=dataset, **quick).folds] == [
             e.tolist() for e in expected
         ]
+    assert (
+        "your own split parts 90"
+        in read("t.csv", folds="fold", groups="visit", group_pattern="(.*)/").notes[-1]
+    )
     with pytest.raises(selbench.UserError, match="add protocol=given"):
         run(dataset=by_file)
 

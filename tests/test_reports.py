@@ -178,12 +178,19 @@ def test_the_comparison_marks_the_best_and_the_significant():
     outcome = sweep(
         selector=["none", {"name": "fixed", "features": 6}], classifier="knn", classifier__k=[5, 9]
     )
-    text = selbench.render(outcome, "markdown")
+    text = selbench.render(outcome, "markdown", show="p")
     rows = re.findall(r"^\| (none|fixed) \| (\d) \| (.+?) \|", text, re.MULTILINE)
     best = max(result.score.mean for result in outcome.results)
     assert [cell for *_, cell in rows if "**" in cell] == [f"**{100 * best:.1f}**"]
     assert [cell[-1] for name, *_, cell in rows if name == "fixed"] == ["-", "-"]
     assert "Majority class: heart 55.6" in selbench.render(outcome)
+
+
+def test_a_sweep_shows_how_each_result_does_on_either_class():
+    outcome = sweep(selector="none", classifier=["knn", "naive_bayes"])
+    (tp, fn), (fp, tn) = outcome.results[0].confusion
+    row = f"| knn | {tp / 1.2:.1f} | {tn / 1.5:.1f} | {tp} | {fn} | {fp} | {tn} |"
+    assert (tp + fn, row in selbench.render(outcome, "markdown")) == (120, True)
 
 
 def test_an_optimistic_result_is_never_the_best():

@@ -53,6 +53,7 @@ def test_a_study_is_the_sweep_with_labels(cli):
     runs = results[2]["runs"]
     assert (runs["best"], runs["worst"]) == (max(runs["scores"]), min(runs["scores"]))
     assert runs["sd"] > 0
+    assert "runs: sd, best, worst" in cli(RUN[:2], "format=markdown").out
     assert without_times(
         selbench.study("paper/study.yaml", workers=1).outcome.document()
     ) == without_times({"results": results})

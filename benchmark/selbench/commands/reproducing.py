@@ -14,6 +14,7 @@ from selbench.literature.paper import Paper, known_papers, load_paper, paper_pat
 from selbench.literature.published import load_literature
 from selbench.literature.reproduction import Reproducer, TrialKey, trials_of
 from selbench.reports.papers import Reproduction
+from selbench.results.outcome import Outcome
 from selbench.running.execution import Execution
 from selbench.running.runner import Progress, run_experiments
 
@@ -50,33 +51,30 @@ def reproduce_papers(
     skipped = []
     for path in paths:
         paper = load_paper(path, dataset or {})
-        with located(path):
-            trials = {
-                key: reseeded(paper.experiment(*key), paper.experiments[key[0]].seeds)
-                for key in trials_of(paper)
-            }
         try:
-            for choice in {
-                repr(c): c for c in (e[0].choices["dataset"] for e in trials.values())
-            }.values():
-                load_dataset(choice)
-            planned.append((paper, trials))
+            planned.append((paper, _trials(paper, path)))
         except Unavailable as reason:
             if len(paths) == 1:
                 raise
             skipped.append(Skipped(paper.key, str(reason)))
     experiments = [e for _, trials in planned for runs in trials.values() for e in runs]
-    if not experiments:
-        return Reproduction(
-            [Reproducer(p, {}, known).reproduced() for p, _ in planned], [], skipped
-        )
-    outcome = run_experiments(experiments, execution, progress=progress, listed=False, strict=True)
+    outcome = Outcome([], [], [], 0, 0)
+    if experiments:
+        outcome = run_experiments(experiments, execution, (), progress, listed=False, strict=True)
     results = {result.experiment: result for result in outcome.results}
-    reproduced = [
-        Reproducer(
-            paper, {k: [results[e] for e in runs] for k, runs in trials.items()}, known
-        ).reproduced()
-        for paper, trials in planned
-        if all(e in results for runs in trials.values() for e in runs)
-    ]
+    reproduced = []
+    for paper, trials in planned:
+        if all(experiment in results for runs in trials.values() for experiment in runs):
+            own = {key: [results[e] for e in runs] for key, runs in trials.items()}
+            reproduced.append(Reproducer(paper, own, known).reproduced())
     return Reproduction(reproduced, outcome.failures, skipped)
+
+
+def _trials(paper: Paper, path: Path) -> Trials:
+    """Return the single runs of each trial. Raise `Unavailable` if their data is not here."""
+    with located(path):
+        firsts = {key: paper.experiment(*key) for key in trials_of(paper)}
+    sources = (experiment.choices["dataset"] for experiment in firsts.values())
+    for source in {repr(source): source for source in sources}.values():
+        load_dataset(source)
+    return {key: reseeded(e, paper.experiments[key[0]].seeds) for key, e in firsts.items()}

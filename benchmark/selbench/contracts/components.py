@@ -47,11 +47,6 @@ def trait(component: object, name: str) -> Any:
     return getattr(component, name, TRAITS[name])
 
 
-class DataSource(Protocol):
-    def load(self) -> Dataset:
-        """Return the data."""
-
-
 class Scorer(Protocol):
     """Scores subsets within the training rows. It remembers each score and keeps the budget."""
 

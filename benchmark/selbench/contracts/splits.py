@@ -46,8 +46,8 @@ class PreparedSplit:
     """A split as a classifier meets it: numbers only, imputed and encoded from `train` alone.
 
     A nominal feature becomes one 0/1 column a category; `indicator` marks those columns, and
-    `owner` gives the feature behind each column. `train_rows` are the rows' places among those
-    that were split. With `out_of_bag`, `test` repeats `train` and asks for out-of-bag predictions.
+    `owner` gives the feature behind each column. With `out_of_bag`, `test` repeats `train` and
+    asks for out-of-bag predictions.
     """
 
     train: Floats
@@ -56,7 +56,6 @@ class PreparedSplit:
     n_classes: int
     owner: Ints
     indicator: Mask
-    train_rows: Ints
     seed: int
     out_of_bag: bool = False
 

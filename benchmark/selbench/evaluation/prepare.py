@@ -76,9 +76,7 @@ def prepare(
     if nominal.any():
         train, test, owner = _one_hot(train, test, dataset.categories)
     y = dataset.y[split.train]
-    return PreparedSplit(
-        train, y, test, dataset.n_classes, owner, nominal[owner], split.train, seed
-    )
+    return PreparedSplit(train, y, test, dataset.n_classes, owner, nominal[owner], seed)
 
 
 def _one_hot(

@@ -34,6 +34,12 @@ def _true_features(result: Result) -> Cell:
     return EMPTY if hits is None else Cell(f"{hits:.1f}/{len(relevant)}", hits)
 
 
+def _runs(result: Result) -> Cell:
+    figures = result.over_runs if result.manifest.runs > 1 else {}
+    text = ", ".join(score_text(result.manifest.metric, value) for value in figures.values())
+    return Cell(text, figures.get("sd"))
+
+
 def _hypervolume(side: int) -> Callable[[Result], Cell]:
     def cell(result: Result) -> Cell:
         volumes = [fold.hypervolumes[side] for fold in result.folds if fold.hypervolumes]
@@ -52,6 +58,7 @@ MEASURES: dict[str, tuple[str, Callable[[Result], Cell]]] = {
         lambda r: number_cell(s.value if (s := stability(r.masks)) else None, 2),
     ),
     "found": ("true", _true_features),
+    "runs": ("runs: sd, best, worst", _runs),
     "time": ("time", lambda r: Cell(cells.duration(r.seconds), r.seconds)),
     "search": ("search", lambda r: score_cell(r.manifest.metric, r.search_score)),
     "subsets": ("subsets", lambda r: number_cell(r.evaluations)),
@@ -67,7 +74,7 @@ _LEGEND = {
 
 
 def check_shown(show: Sequence[str]) -> None:
-    known = [*MEASURES, *catalogue().of_kind("metric")]
+    known = [*MEASURES, "p", "counts", *catalogue().of_kind("metric")]
     for name in show:
         if name not in known:
             raise UserError(f'show has no "{name}"; {suggest(name, known)}')
@@ -78,7 +85,9 @@ def long_table(comparison: Comparison, show: Sequence[str], first: Sequence[str]
     keys = list(dict.fromkeys([*first, *comparison.keys])) or ["dataset"]
     groups = grouped(comparison.results, lambda r: comparison.label(r, first or ["dataset"]))
     results = [result for group in groups.values() for result in group]
-    measured = {name: [_measure(name, result) for result in results] for name in show}
+    measured = {
+        name: [_measure(comparison, name, r) for r in results] for name in show if name != "counts"
+    }
     measured = {name: column for name, column in measured.items() if any(c.text for c in column)}
     rows = [
         [
@@ -89,10 +98,38 @@ def long_table(comparison: Comparison, show: Sequence[str], first: Sequence[str]
         for i, r in enumerate(results)
     ]
     headings = [MEASURES[n][0] if n in MEASURES else cells.metric_name(n) for n in measured]
-    columns = [*(key.replace(".", " ") for key in keys), "score", *headings]
+    columns = [*_headings(keys), "score", *headings]
     legend = "; ".join(_LEGEND[name] for name in measured if name in _LEGEND)
     notes = [legend + "."] * bool(legend) + list(dict.fromkeys(map(interval_note, results)))
     return Table(_title(comparison), columns, rows, [*notes, *_notes(comparison)], keys=len(keys))
+
+
+def counts_table(comparison: Comparison) -> Table | None:
+    """Return what a score can hide: how each two-class result does on either class."""
+    keys, rows, positives = comparison.keys or ["dataset"], [], {}
+    for result in comparison.results:
+        data = result.manifest.data
+        if len(data.classes) == 2:
+            order = [code := list(data.classes).index(data.positive), 1 - code]
+            counts = result.confusion[np.ix_(order, order)]
+            mark = "*" * result.manifest.optimistic
+            shares = (row[i] / row.sum() if row.any() else None for i, row in enumerate(counts))
+            scores = [score_cell("sensitivity", share, mark=mark) for share in shares]
+            labels = map(Cell, comparison.label(result, keys))
+            rows.append([*labels, *scores, *map(number_cell, counts.ravel().tolist())])
+            positives[f"{data.positive} in {result.dataset}"] = None
+    columns = [*_headings(keys), "sensitivity", "specificity", "TP", "FN", "FP", "TN"]
+    note = f"Over the test rows of all folds. Positive: {listing(positives)}."
+    return (
+        Table("Either class, in % and in rows", columns, rows, [note], keys=len(keys))
+        if rows
+        else None
+    )
+
+
+def _headings(keys: Sequence[str]) -> list[str]:
+    """Without the dot, a long key can wrap."""
+    return [key.replace(".", " ") for key in keys]
 
 
 def crossed_table(
@@ -134,7 +171,10 @@ def crossed_table(
     return Table(_title(comparison), headings, rows + footer, notes, len(footer), len(down))
 
 
-def _measure(name: str, result: Result) -> Cell:
+def _measure(comparison: Comparison, name: str, result: Result) -> Cell:
+    if name == "p":
+        p = comparison.contrasts[result].p if result in comparison.contrasts else None
+        return EMPTY if p is None else Cell(cells.p_text(p), p)
     if name in MEASURES:
         return MEASURES[name][1](result)
     return score_cell(name, result.estimate(name).mean, mark="*" * result.manifest.optimistic)

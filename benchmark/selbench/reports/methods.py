@@ -54,9 +54,8 @@ def _sentences(
     )
     yield (
         f"We compared {counted(len(methods), 'method')} on {counted(len(datasets), 'data set')} "
-        "with "
-        f"selbench {manifests[0].libraries['selbench']}, by {_either(map(_protocol, manifests))} "
-        f"(seed {_either(str(m.seed) for m in manifests)})."
+        f"with selbench {manifests[0].libraries['selbench']}, by "
+        f"{_either(map(_protocol, manifests))} (seed {_either(str(m.seed) for m in manifests)})."
     )
     if len({(r.dataset, r.manifest.splits) for r in comparison.results}) == len(
         {r.dataset for r in comparison.results}
@@ -90,8 +89,7 @@ def _sentences(
         cited = _either(tests).replace("t-test", "t-test (Nadeau and Bengio 2003)")
         yield (
             f"On each data set, methods were tested against {comparison.baseline[1]} at the 5% "
-            "level: "
-            f"{cited}, with Holm's correction (Holm 1979)."
+            f"level: {cited}, with Holm's correction (Holm 1979)."
         )
     if ranking and ranking.testable:
         test = (

@@ -7,7 +7,7 @@ from selbench.errors import UserError, suggest
 from selbench.literature.published import Literature, load_literature
 from selbench.reports import charts
 from selbench.reports.cells import trouble
-from selbench.reports.comparison import crossed_table, long_table
+from selbench.reports.comparison import counts_table, crossed_table, long_table
 from selbench.reports.published import among_published, beside_published
 from selbench.reports.ranking import ranking_table
 from selbench.reports.single import single_blocks
@@ -76,6 +76,8 @@ def _several(comparison: Comparison, view: View, literature: Literature) -> Iter
         yield crossed_table(comparison, across, view.rows, ranking if by_method else None)
     else:
         yield long_table(comparison, view.show, view.rows)
+    if "counts" in view.show and (counts := counts_table(comparison)):
+        yield counts
     if ranking:
         yield ranking_table(ranking)
         yield from charts.rank_charts(ranking)

@@ -11,7 +11,7 @@ from selbench.literature.published import Literature, Published, load_literature
 from selbench.registry.catalogue import catalogue
 from selbench.reports import charts
 from selbench.reports.cells import EMPTY, number_cell, trouble
-from selbench.reports.comparison import crossed_table
+from selbench.reports.comparison import counts_table, crossed_table, long_table
 from selbench.reports.methods import bibliography, methods_paragraph
 from selbench.reports.outcome import provenance
 from selbench.reports.published import published_cell
@@ -72,10 +72,12 @@ class Study:
         if not self.outcome.results:
             return {}
         ranks: list[Block] = [ranking_table(self._ranking)] if self._ranking else []
+        counts = counts_table(self._comparison) if "counts" in self.view.show else None
         text = methods_paragraph(self.experiments, self._comparison, self._ranking)
         return {
             "results": [self._results_table()],
             "ranks": ranks,
+            "details": [long_table(self._comparison, self.view.show), *filter(None, [counts])],
             "datasets": [self._datasets_table()],
             "settings": [self._settings_table()],
             "methods": [Paragraph(text)],

@@ -17,8 +17,8 @@ class View:
     rows: tuple[str, ...] = option((), "names or options that go down the table first")
     columns: tuple[str, ...] = option((), "names or options that go across, such as selector")
     show: tuple[str, ...] = option(
-        ("interval", "features", "optimism", "stability", "found", "time"),
-        "figures beside the score; also search, subsets, hv_search, hv_held_out or a metric",
+        ("interval", "features", "optimism", "stability", "found", "runs", "time", "counts"),
+        "figures beside the score; also p, search, subsets, hv_search, hv_held_out or a metric",
     )
     interval: Literal["safe", "textbook"] = option(
         "safe", "textbook is the plain Nadeau-Bengio interval and test, which cover too little"

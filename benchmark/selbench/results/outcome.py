@@ -8,6 +8,7 @@ import numpy as np
 from selbench.evaluation.records import Fold
 from selbench.experiments.experiment import Skipped
 from selbench.results.result import Result
+from selbench.statistics.stability import stability
 from selbench.store.codec import to_json
 
 
@@ -90,6 +91,7 @@ def _summary(result: Result) -> dict[str, Any]:
         "search_score": result.search_score,
         "n_features": result.n_features,
         "evaluations": result.evaluations,
+        "stability": found.value if (found := stability(result.masks)) else None,
         "true_features": result.true_features,
         "cut_short": result.cut_short,
         "seconds": result.seconds,

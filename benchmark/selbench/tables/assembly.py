@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -64,32 +65,43 @@ def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0
         )
     X, categories = features.values()
     row_groups, said = _groups(cells, options, groups, features.left_out["an ID"], X, y)
-    levels = np.zeros(X.shape[1], dtype=np.int64)
-    levels[list(categories)] = [len(names) for names in categories.values()]
-    names = [titles[j] for j in features.columns]
+    names, labels = tuple(titles[j] for j in features.columns), tuple(classes.names)
+    given = np.where(is_test, 0, -1) if n_test else None
+    given = _given_folds(cells, folds[0], options) if folds and not n_test else given
+    said += [*_giveaway_notes(X, y, names, categories), *_overlap_notes(row_groups, given)]
+    wanted = options.positive
+    positive = usual_positive(labels, y) if wanted is None else find_class(wanted, labels)
+    all_notes = (*cells.notes, *notes, *features.notes(), *said)
+    details: dict[str, Any] = {
+        "groups": row_groups,
+        "given_folds": given,
+        "target": titles[target],
+        "notes": all_notes,
+    }
+    return Dataset(name, X, y, names, labels, positive, categories, **details)
+
+
+def _giveaway_notes(
+    X: Floats, y: Ints, names: Sequence[str], categories: dict[int, tuple[str, ...]]
+) -> Iterator[str]:
+    levels = np.zeros(len(names), dtype=np.int64)
+    levels[list(categories)] = list(map(len, categories.values()))
     if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels))]:
-        said.append(
+        yield (
             f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known "
-            "before "
-            "the outcome, leave it out with dataset.drop."
+            "before the outcome, leave it out with dataset.drop."
         )
-    given = _given_folds(cells, folds[0], options) if folds else None
-    labels = tuple(classes.names)
-    return Dataset(
-        name,
-        X,
-        y,
-        tuple(names),
-        labels,
-        usual_positive(labels, y)
-        if options.positive is None
-        else find_class(options.positive, labels),
-        categories,
-        row_groups,
-        np.where(is_test, 0, -1) if n_test else given,
-        target=titles[target],
-        notes=(*cells.notes, *notes, *features.notes(), *said),
-    )
+
+
+def _overlap_notes(groups: Ints | None, given: Ints | None) -> Iterator[str]:
+    if groups is None or given is None:
+        return
+    pairs = np.unique(np.column_stack([groups, given]), axis=0)
+    if parted := np.count_nonzero(np.bincount(pairs[:, 0]) > 1):
+        yield (
+            f"Warning: your own split parts {parted:,} of those groups, so protocol=given tests on "
+            "rows that have a copy or a group-mate among the training rows."
+        )
 
 
 class _Features:

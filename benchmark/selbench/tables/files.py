@@ -23,8 +23,7 @@ def most_unpacked(path: Path) -> int:
 def too_packed(path: Path) -> UserError:
     return UserError(
         f"{path.name} expands to over {most_unpacked(path) // 1_000_000:,} MB, the limit for a "
-        "file "
-        "of its size; if it is real data, save it as a plain CSV file"
+        "file of its size; if it is real data, save it as a plain CSV file"
     )
 
 

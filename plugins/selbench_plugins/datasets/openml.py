@@ -1,5 +1,6 @@
 """OpenML, through scikit-learn's loader and its cache."""
 
+import socket
 import warnings
 from dataclasses import dataclass, replace
 from http.client import HTTPException
@@ -7,6 +8,8 @@ from http.client import HTTPException
 import numpy as np
 
 from selbench import REQUIRED, Cells, Dataset, TableOptions, Unavailable, UserError, option, tables
+
+_SECONDS_TO_ANSWER = 20
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class OpenMl(TableOptions):
 def openml_cells(number: int) -> Cells:
     from sklearn.datasets import fetch_openml
 
+    # The loader sets no time-out, and a firewall that drops packets would make it hang.
+    before = socket.getdefaulttimeout()
+    socket.setdefaulttimeout(_SECONDS_TO_ANSWER)
     try:
         with warnings.catch_warnings(action="ignore"):
             found = fetch_openml(data_id=number, as_frame=False, parser="liac-arff", n_retries=1)
@@ -34,6 +40,8 @@ def openml_cells(number: int) -> Cells:
         ) from None
     except ValueError as error:
         raise UserError(f"OpenML data set {number} cannot be used: {error}") from None
+    finally:
+        socket.setdefaulttimeout(before)
     origin = f"{found.details['name']} (OpenML {number})"
     tables.check_size(origin, *found.data.shape)
     X = found.data.toarray() if hasattr(found.data, "toarray") else found.data

@@ -97,15 +97,13 @@ def _rows(
         if len(values) != len(attributes):
             raise UserError(
                 f"{where} has {len(values)} values for {len(attributes)} attributes; look there "
-                "for "
-                "a lost or extra comma, and write ? for a missing value"
+                "for a lost or extra comma, and write ? for a missing value"
             )
         for j, known in allowed.items():
             if values[j].strip() not in known and values[j] not in known:
                 raise UserError(
                     f'{where}, column "{attributes[j].name}": "{values[j].strip()[:40]}" is not '
-                    "among "
-                    "its declared values; correct it, or add it to the @attribute line"
+                    "among its declared values; correct it, or add it to the @attribute line"
                 )
         yield number, values
 

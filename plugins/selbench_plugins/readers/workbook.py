@@ -89,9 +89,8 @@ def _check_archive(path: Path) -> None:
                 if rows * columns > _MOST_SHEET_CELLS:
                     raise UserError(
                         f"{path.name} is too large: a sheet spans {rows:,} rows x {columns:,} "
-                        "columns, "
-                        f"and the limit is {_MOST_SHEET_CELLS:,} cells; delete stray cells, or "
-                        "save it as CSV"
+                        f"columns, and the limit is {_MOST_SHEET_CELLS:,} cells; delete stray "
+                        "cells, or save it as CSV"
                     )
 
 
