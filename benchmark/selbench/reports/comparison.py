@@ -106,7 +106,8 @@ def long_table(comparison: Comparison, show: Sequence[str], first: Sequence[str]
 
 def counts_table(comparison: Comparison) -> Table | None:
     """Return what a score can hide: how each two-class result does on either class."""
-    keys, rows, positives = comparison.keys or ["dataset"], [], {}
+    keys, rows = comparison.keys or ["dataset"], []
+    positives: dict[str, None] = {}
     for result in comparison.results:
         data = result.manifest.data
         if len(data.classes) == 2:

@@ -86,7 +86,7 @@ def _giveaway_notes(
 ) -> Iterator[str]:
     levels = np.zeros(len(names), dtype=np.int64)
     levels[list(categories)] = list(map(len, categories.values()))
-    if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels))]:
+    if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels)).tolist()]:
         yield (
             f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known "
             "before the outcome, leave it out with dataset.drop."
