@@ -141,7 +141,7 @@ def test_other_classifiers_find_the_rare_class_too(classifier):
         protocol__folds=4,
     ).results
     assert auto.estimate("sensitivity").mean > plain.estimate("sensitivity").mean
-    assert auto.score.low > 0.5
+    assert auto.score.mean > max(plain.score.mean, 0.5)
 
 
 def test_thresholds_and_class_weights():

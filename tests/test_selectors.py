@@ -8,7 +8,7 @@ from scipy import stats
 from sklearn.feature_selection import RFE, SelectKBest, SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import mutual_info_score
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -39,7 +39,12 @@ def merits(dataset, ranker):
 
 @pytest.mark.parametrize("direction", ["forward", "backward"])
 @pytest.mark.parametrize("floating", [False, True])
-def test_sequential_picks_what_scikit_learn_and_mlxtend_pick(direction, floating):
+def test_sequential_picks_what_scikit_learn_and_mlxtend_pick(direction, floating, monkeypatch):
+    # mlxtend 0.25 passes scikit-learn 1.10 an argument that it no longer takes.
+    monkeypatch.setattr(
+        "mlxtend.feature_selection.utilities.cross_val_score",
+        lambda *given, fit_params=None, **named: cross_val_score(*given, **named),
+    )
     heart = data("heart")
     pairs = tuple(StratifiedKFold(3).split(heart.X, heart.y))
     # Log loss hardly ever ties, so the libraries' tie rules do not matter.

@@ -1,8 +1,8 @@
 """The command line as Hydra reads it: its flags, a run, or a sweep."""
 
 import argparse
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from hydra import version as hydra_version
@@ -19,8 +19,8 @@ from selbench.experiments.experiment import check_options
 
 def dispatch(argv: list[str], stdout: Any, named: Callable[[str, Call, bool], int]) -> int:
     """Return the exit status. `named` runs a command that has a name, or shows its help."""
-    parser = _parser()
-    with redirect_stdout(stdout):
+    with redirect_stdout(stdout), _unchecked_help():
+        parser = _parser()
         args = parser.parse_intermixed_args(argv)
     words = list(args.overrides)
     command = words.pop(0) if words and "=" not in words[0] and words[0][:1] != "~" else None
@@ -59,7 +59,8 @@ def _run(hydra: Hydra, call: Call, multirun: bool) -> int:
 
 def _inform(hydra: Hydra, call: Call, parser: argparse.ArgumentParser, args: Any) -> None:
     if args.shell_completion:
-        hydra.shell_completion(call.config_name, call.words)
+        with _unchecked_help():
+            hydra.shell_completion(call.config_name, call.words)
         return
     args.overrides = words = call.composer.single(call.words)
     if args.help:
@@ -73,14 +74,20 @@ def _inform(hydra: Hydra, call: Call, parser: argparse.ArgumentParser, args: Any
         hydra.show_cfg(call.config_name, words, args.cfg, args.package, args.resolve)
 
 
-def _parser() -> argparse.ArgumentParser:
-    """Return Hydra's parser. Python 3.14 checks help texts, and chokes on Hydra's lazy one."""
-    check = getattr(argparse.ArgumentParser, "_check_help", None)
+@contextmanager
+def _unchecked_help() -> Iterator[None]:
+    """Python 3.14 checks help texts, and chokes on the lazy one in each parser that Hydra makes."""
+    parsers: Any = argparse.ArgumentParser
+    check = getattr(parsers, "_check_help", None)
+    parsers._check_help = lambda *_: None
     try:
-        argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
-        parser = get_args_parser()
+        yield
     finally:
-        argparse.ArgumentParser._check_help = check  # type: ignore[attr-defined]
+        parsers._check_help = check
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = get_args_parser()
     parser.prog, parser.usage = "selbench", "selbench [COMMAND] [-m] [KEY=VALUE ...] (see --help)"
     for action in parser._actions:
         if isinstance(action, argparse._VersionAction):

@@ -92,7 +92,7 @@ def copied_rows(X: Floats, y: Ints) -> Ints | None:
     Chance is what shuffling each column within each class gives.
     """
     # A few columns usually show that there are none.
-    if _repeats(_row_hashes(X[:, :4], None)) <= 2:
+    if _repeats(_row_hashes(X[:, :3], None)) <= 2:
         return None
     hashes = _row_hashes(X, None)
     if (copies := _repeats(hashes)) <= 2 or copies <= 3 * _repeats(_row_hashes(X, y)) + 2:

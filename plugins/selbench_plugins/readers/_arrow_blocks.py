@@ -15,37 +15,30 @@ from pyarrow import csv
 
 from selbench import Mask, ReadOptions, tables
 
-# Adds a parsed lot to the table, given its first line's number.
-Adder = Callable[[int], None]
+# Adds a parsed lot to the table, given its first line's number, and returns how many lines it had.
+Adder = Callable[[int], int]
 
 _THREADS = min(pa.cpu_count(), 4)
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
 def parsed_ahead(
-    blocks: Iterable[tuple[int, str]], builder: Any, separator: str, options: ReadOptions
-) -> Iterator[tuple[int, str, Adder | None]]:
+    blocks: Iterable[str], builder: Any, separator: str, options: ReadOptions
+) -> Iterator[tuple[str, Adder | None]]:
     """Yield each lot in order, with its adder if it is clean. Threads parse the next few."""
     # Where the user lists the marks for a missing cell, the usual ones must stay words.
     marks = list(tables.MISSING) if getattr(options, "missing", None) is None else [""]
-    waiting: deque[tuple[int, str, Future[Adder | None]]] = deque()
+    waiting: deque[tuple[str, Future[Adder | None]]] = deque()
     with ThreadPoolExecutor(_THREADS) as threads:
-        for number, block in blocks:
-            parsing = threads.submit(
-                _parsed, block, builder, builder.plain.copy(), separator, marks
+        for block in blocks:
+            plain = builder.plain.copy()
+            waiting.append(
+                (block, threads.submit(_parsed, block, builder, plain, separator, marks))
             )
-            waiting.append((number, block, parsing))
             if len(waiting) > 2 * _THREADS:
-                yield _next_of(waiting)
-        while waiting:
-            yield _next_of(waiting)
-
-
-def _next_of(
-    waiting: deque[tuple[int, str, Future[Adder | None]]],
-) -> tuple[int, str, Adder | None]:
-    number, block, parsing = waiting.popleft()
-    return number, block, parsing.result()
+                oldest, parsing = waiting.popleft()
+                yield oldest, parsing.result()
+        yield from ((block, parsing.result()) for block, parsing in waiting)
 
 
 def _parsed(
@@ -76,14 +69,17 @@ def _parsed(
     texts = {j: batch.column(j) for j in np.flatnonzero(~plain).tolist()}
     distinct = {j: column.dictionary.to_pylist() for j, column in texts.items()}
     words = "".join(word for found in distinct.values() for word in found)
-    largest = np.fmax.reduce(np.abs(numbers), axis=1)
+    largest = np.maximum(numbers.max(), -numbers.min())
+    if np.isnan(largest):
+        largest = np.fmax.reduce(np.abs(numbers), axis=1).max()
     # A row without a number may be blank or a title, and a quote may have swallowed rows.
-    if not (largest < tables.LARGEST_EXACT).all() or '"' in words or "\n" in words:
+    if not largest < tables.LARGEST_EXACT or '"' in words or "\n" in words:
         return None
 
-    def add(first: int) -> None:
+    def add(first: int) -> int:
         rows = builder.add_numbers(np.arange(first, first + len(numbers)), plain, numbers)
         for j, column in texts.items():
             builder.put(rows, np.array([j]), distinct[j], np.from_dlpack(column.indices)[:, None])
+        return len(numbers)
 
     return add

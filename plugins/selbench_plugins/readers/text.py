@@ -30,8 +30,7 @@ class Text:
         n_lines = text.count("\n") + 1
         tables.check_size(path.name, n_lines, 1)
         blocks = _blocks(text, start)
-        number, block = next(blocks, (1, ""))
-        lines = _lines(block)
+        number, lines = 1 + text.count("\n", 0, start), _lines(next(blocks, ""))
         separator = _NAMED.get(separator, separator) if separator else _likeliest_separator(lines)
         if len(separator) != 1 or separator in '"\n':
             raise UserError(
@@ -41,22 +40,24 @@ class Text:
         table = tables.TableInRows(path.name, tables.sample_of(rows), n_lines, options, "line")
         table.add(rows)
         if len(text) < _WORTH_ARROW:
-            parsed: Any = ((*block, None) for block in blocks)
+            parsed: Any = ((block, None) for block in blocks)
         else:
             from selbench_plugins.readers._arrow_blocks import parsed_ahead
 
             parsed = parsed_ahead(blocks, table.builder, separator, options)
-        for number, block, add_quickly in parsed:
+        number += len(lines)
+        for block, add_quickly in parsed:
             if add_quickly and table.settled:
-                add_quickly(number)
+                number += add_quickly(number)
             else:
-                table.add(_rows(path.name, _lines(block), number, separator))
+                table.add(_rows(path.name, lines := _lines(block), number, separator))
+                number += len(lines)
         return table.cells()
 
 
-def _blocks(text: str, start: int) -> Iterator[tuple[int, str]]:
-    """Yield the text as lots of lines, each with its first line's number. No quote is left open."""
-    number, end = 1 + text.count("\n", 0, start), start
+def _blocks(text: str, start: int) -> Iterator[str]:
+    """Yield the text as lots of whole lines. No quote is left open."""
+    end = start
     for _ in range(_FEWEST_LINES):
         end = text.find("\n", end) + 1 or len(text)
     # A lot costs some time for each column, so it should hold many rows however long they are.
@@ -68,8 +69,8 @@ def _blocks(text: str, start: int) -> Iterator[tuple[int, str]]:
             while quotes % 2 and end < min(len(text), furthest):
                 before, end = end, text.find("\n", end) + 1 or len(text)
                 quotes += text.count('"', before, end)
-        yield number, text[start:end]
-        number, start, end = number + text.count("\n", start, end), end, end + size
+        yield text[start:end]
+        start, end = end, end + size
 
 
 def _lines(block: str) -> list[str]:
