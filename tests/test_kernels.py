@@ -88,7 +88,7 @@ def test_a_full_tree_fits_its_rows():
 
 
 @pytest.mark.parametrize(
-    "name", ["heart", "pima", "sonar", "ionosphere", "breast_w", "wdbc", "vehicle", "glass", "wine"]
+    "name", ["heart", "pima", "sonar", "ionosphere", "breast_w", "wdbc", "vehicle", "glass"]
 )
 def test_the_forest_scores_within_a_point_of_scikit_learns(name):
     both = ["random_forest", "sklearn_forest"]

@@ -64,10 +64,11 @@ class Workers:
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Start a call in the calling thread's process, and return its future."""
-        from joblib.externals.loky import ProcessPoolExecutor
-
         thread = threading.get_ident()
         with self._lock:
+            # Under the lock: two threads that import joblib at once can meet it half made.
+            from joblib.externals.loky import ProcessPoolExecutor
+
             if self._closed:
                 raise RuntimeError("the run has ended")
             if thread not in self._executors:
