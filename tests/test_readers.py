@@ -48,6 +48,7 @@ def either_path(request, monkeypatch):
     if request.param == "quick":
         for name in ("_FIRST_BLOCK", "_BLOCK", "_WORTH_ARROW"):
             monkeypatch.setattr(f"selbench_plugins.readers.text.{name}", 300)
+        monkeypatch.setattr("selbench.tables.files._WORTH_MAPPING", 300)
 
 
 def old_excel(path):

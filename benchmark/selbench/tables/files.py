@@ -1,6 +1,7 @@
 """Opening a user's file: its bytes, its text, and the reader for its form."""
 
 import gzip
+import mmap
 import zlib
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from selbench.tables.options import ReadOptions
 MOST_BYTES = 2_000_000_000
 # A packed file may always grow to the first figure, and beyond it by the second at most.
 _ALWAYS_ALLOWED, _MOST_GROWTH = 256_000_000, 100
+# From this size up, copying a file into memory is a tenth of the time that it takes to load.
+_WORTH_MAPPING = 5_000_000
 _FALLBACK_READER = "text"
 
 
@@ -27,11 +30,13 @@ def too_packed(path: Path) -> UserError:
     )
 
 
-def read_bytes(path: Path, most: int | None = None) -> bytes:
+def read_bytes(path: Path, most: int | None = None) -> Any:
     """Return a file's content, or its first `most` bytes. One that ends in .gz is unpacked."""
     packed, limit = path.suffix.lower() == ".gz", most_unpacked(path)
     try:
         with gzip.open(path) if packed else path.open("rb") as file:
+            if not packed and not most and path.stat().st_size > _WORTH_MAPPING:
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             data = file.read(most or (limit + 1 if packed else -1))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UserError(f"{path.name} is a damaged gzip file ({error}); fetch it again") from None

@@ -12,7 +12,7 @@ from selbench import Cells, ReadOptions, UserError, tables
 
 _NAMED = {"tab": "\t", "\\t": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_BLOCK, _FIRST_BLOCK, _FEWEST_LINES = 1_000_000, 20_000, 40
+_BLOCK, _FIRST_BLOCK, _FEWEST_LINES = 3_000_000, 20_000, 40
 # Below this many characters, importing pyarrow takes longer than it saves.
 _WORTH_ARROW = 400_000
 
