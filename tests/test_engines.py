@@ -214,11 +214,11 @@ def test_kill_9_at_twenty_moments_and_ctrl_c_lose_nothing(cli):
     moments = random.Random(0)
     for turn in range(21):
         before, process = stored(), started()
-        if turn % 4 == 1:
-            time.sleep(moments.uniform(0.3, 1.2))
-        else:
-            until(lambda before=before: len(stored()) > len(before))
-            time.sleep(moments.uniform(0, 0.05))
+        # Every fourth moment is by the clock, to hit the start-up. Work must remain for the last.
+        moment = time.monotonic() + (moments.uniform(0.3, 1.2) if turn % 4 == 1 else 60)
+        enough = len(before) + moments.randint(1, 4)
+        until(lambda m=moment, n=enough: time.monotonic() > m or len(stored()) >= n)
+        time.sleep(moments.uniform(0, 0.01))
         seen = stored()
         if turn < 20:
             process.kill()
