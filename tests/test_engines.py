@@ -224,7 +224,9 @@ def test_kill_9_at_twenty_moments_and_ctrl_c_lose_nothing(cli):
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGINT)
-        assert (process.communicate()[0], process.returncode) == (b"", -9 if turn < 20 else 130)
+        # A worker that is orphaned while it starts may print loky's traceback, but no result.
+        assert b'"results"' not in process.communicate()[0]
+        assert process.returncode == (-9 if turn < 20 else 130)
         until(lambda process=process: not session(process), 20)
         assert seen <= stored()
     kept = len(stored())
