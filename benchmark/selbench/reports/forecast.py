@@ -15,7 +15,7 @@ def forecast_report(forecast: Forecast) -> Report:
             "jobs": to_json(forecast.jobs),
             "seconds": forecast.seconds,
             "workers": forecast.workers,
-            "failures": [{"experiment": f.experiment, "error": f.error} for f in forecast.failures],
+            "failures": [failure.document() for failure in forecast.failures],
             "skipped": to_json(forecast.skipped),
         }
 

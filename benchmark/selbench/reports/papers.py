@@ -43,7 +43,7 @@ class Reproduction:
             "unprinted": [row for row in self._rows() if not row["verdict"]],
             "centres": centres,
             "notes": {found.paper.key: found.notes for found in self.papers},
-            "failures": [{"experiment": f.experiment, "error": f.error} for f in self.failures],
+            "failures": [failure.document() for failure in self.failures],
             "skipped": to_json(self.skipped),
         }
 

@@ -18,6 +18,10 @@ class Failure:
     error: str
     details: str = field(default="", repr=False)
 
+    def document(self) -> dict[str, str]:
+        """Return it as JSON data. The traceback stays in the log."""
+        return {"experiment": self.experiment, "error": self.error}
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -37,7 +41,7 @@ class Outcome:
         """Return what `format=json` prints."""
         return {
             "results": [_result_json(result) for result in self.results],
-            "failures": [{"experiment": f.experiment, "error": f.error} for f in self.failures],
+            "failures": [failure.document() for failure in self.failures],
             "skipped": to_json(self.skipped),
             "folds_computed": self.folds_computed,
             "folds_reused": self.folds_reused,
