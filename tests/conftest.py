@@ -92,6 +92,12 @@ def data(name, **options):
     return selbench.describe(dataset={"name": name, **options}).dataset
 
 
+def read(name, content=None, **options):
+    if content is not None:
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return data("file", path=name, **options)
+
+
 def run(*arrays, **settings):
     return selbench.run(*arrays, **{"workers": 1, "final_subset": False} | settings)
 
