@@ -16,7 +16,15 @@ from selbench.contracts.predictions import Predictions
 from selbench.contracts.report import Cell, Chart, Heading, Paragraph, Report, Table, printable
 from selbench.contracts.selection import Limits, SearchOver, Selection
 from selbench.contracts.splits import PreparedSplit, SelectOn, Split
-from selbench.errors import ExperimentFailed, Unavailable, Unfit, UserError, listing, suggest
+from selbench.errors import (
+    ExperimentFailed,
+    Remark,
+    Unavailable,
+    Unfit,
+    UserError,
+    listing,
+    suggest,
+)
 from selbench.evaluation.prepare import prepare, split_id, training_rows
 from selbench.registry.hooks import Components, hookimpl
 from selbench.tables.cells import Cells
@@ -81,6 +89,7 @@ __all__ = [
     "PreparedSplit",
     "Ranker",
     "ReadOptions",
+    "Remark",
     "Report",
     "Result",
     "Rng",

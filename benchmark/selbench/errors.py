@@ -22,6 +22,10 @@ class ExperimentFailed(RuntimeError):
     """A fold raised an error. The message holds its traceback."""
 
 
+class Remark(UserWarning):
+    """A sentence for the report. A component says one with `warnings.warn(text, Remark)`."""
+
+
 class StoreError(OSError):
     """The store cannot take a result."""
 

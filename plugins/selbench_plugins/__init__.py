@@ -20,7 +20,7 @@ from selbench_plugins.classifiers.sklearn import SklearnClassifier
 from selbench_plugins.datasets import file, openml, pima, shipped, synthetic
 from selbench_plugins.formats import csv, html, json, latex, markdown, table
 from selbench_plugins.metrics import counts, probabilities
-from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split
+from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split, temporal
 from selbench_plugins.rankers import (
     anova,
     forest_importance,
@@ -124,6 +124,7 @@ def selbench_protocols() -> Components:
         "split": split.PercentageSplit,
         "loo": loo.LeaveOneOut,
         "bootstrap": bootstrap.Bootstrap,
+        "temporal": temporal.Temporal,
         "given": given.Given,
         "resubstitution": resubstitution.Resubstitution,
     }

@@ -51,6 +51,8 @@ class Dataset:
     target: str = "class"
     notes: tuple[str, ...] = ()
     credit: str = ""
+    # When each row was recorded, as numbers that only need to be in order.
+    times: Floats | None = None
 
     def __post_init__(self) -> None:
         for name in ("X", "y"):
@@ -117,6 +119,14 @@ class Dataset:
             digest.update(np.where(np.isnan(block), np.inf, block + 0.0).astype("<f8").tobytes())
         digest.update(self.y.astype("<i8").tobytes())
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def tie_order(self) -> Ints:
+        """Each feature's place among equals: by a hash of its values, never by its position."""
+        columns = np.where(np.isnan(self.X.T), np.inf, self.X.T + 0.0).astype("<f8", order="C")
+        digests = [hashlib.blake2b(column, digest_size=8).digest() for column in columns]
+        ranked = sorted(range(self.n_features), key=lambda j: (digests[j], self.features[j]))
+        return np.argsort(ranked)
 
     def names_of(self, indices: Sequence[int]) -> list[str]:
         return [self.features[j] for j in indices]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Mask, Rng
+from selbench.contracts.arrays import Floats, Ints, Mask, Rng
 
 
 class SearchOver(Exception):
@@ -33,6 +33,8 @@ class Limits:
     fewest: int
     most: int
     keep: Mask
+    # Each feature's place among equals, from `Dataset.tie_order`.
+    tie_order: Ints | None = None
 
     def allow(self, masks: Mask) -> Mask:
         """Say for each mask whether it is within the limits."""

@@ -15,6 +15,7 @@ from selbench.contracts.dataset import Dataset
 from selbench.contracts.predictions import Predictions, pool
 from selbench.contracts.selection import Limits, SearchOver, Selection
 from selbench.contracts.splits import Split
+from selbench.errors import Remark
 from selbench.evaluation.predict import Learner, Predictor, at_threshold
 from selbench.evaluation.prepare import training_rows
 from selbench.evaluation.records import Fold, FrontPoint, Search, Trace
@@ -52,8 +53,9 @@ def select(dataset: Dataset, split: Split, method: Method, run: int = 0) -> tupl
     if split.score_on_test:
         given = Split(np.searchsorted(numbers, split.train), np.searchsorted(numbers, split.test))
     wanted = any(trait(metric, "needs_probabilities") for metric in method.goal.metrics.values())
+    limits = replace(method.goal.limits, tie_order=rows.tie_order)
     scorer = InnerScorer(
-        method.goal,
+        replace(method.goal, limits=limits),
         method.searcher.classifier,
         lambda: _inner_predictors(method, method.searcher, rows, numbers, given, wanted),
     )
@@ -64,7 +66,6 @@ def select(dataset: Dataset, split: Split, method: Method, run: int = 0) -> tupl
         except SearchOver:
             answer = scorer.best
     selection = answer if isinstance(answer, Selection) else Selection(answer)
-    limits = method.goal.limits
     mask = _checked(selection.mask, limits)
     front = [] if selection.front is None else [_checked(m, limits) for m in selection.front]
     trace = Trace(scorer.scored, scorer.trace, selection.ranking)
@@ -190,9 +191,11 @@ def _recorded_warnings() -> Iterator[list[str]]:
     lines: list[str] = []
 
     def note(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-        said[f"{category.__name__}: {str(message).strip().partition(chr(10))[0]}"] = None
+        line = str(message).strip().partition("\n")[0]
+        said[line if category is Remark else f"{category.__name__}: {line}"] = None
 
     with warnings.catch_warnings():
         warnings.showwarning = note
+        warnings.simplefilter("always", Remark)
         yield lines
     lines.extend(list(said)[:3])

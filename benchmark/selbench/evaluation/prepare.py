@@ -39,6 +39,7 @@ def training_rows(dataset: Dataset, rows: Ints) -> Dataset:
         given_folds=None,
         relevant=(),
         notes=(),
+        times=None if dataset.times is None else dataset.times[rows],
     )
 
 

@@ -44,7 +44,10 @@ class TableOptions:
     match_case: bool = option(False, "keep labels apart that differ only in letter case")
     groups: Column | None = option(None, "a column whose equal values stay in one fold")
     group_pattern: str | None = option(None, "a regular expression for the group's part of it")
-    grouping: bool = option(True, "also keep copied rows, and rows that share an ID, in one fold")
+    grouping: bool = option(
+        True, "find rows that belong together (a patient's, copies, a stretch of time) unasked"
+    )
+    time: Column | None = option(None, "the column that dates the rows, for protocol=temporal")
     folds: Column | None = option(None, "a column of folds, or of train and test; protocol=given")
 
     def group_regex(self) -> re.Pattern[str] | None:
