@@ -1,71 +1,185 @@
-"""Do the intervals and the paired test keep their promises? python perf/calibration.py [DATA SETS]
+"""Do the intervals and the tests keep their promises? python perf/calibration.py [DATA SETS]
 
-Each simulated data set has two Gaussian features that are equally informative. Naive Bayes on the
-first is the method whose interval is checked. Against naive Bayes on the second it is a true null.
+Each simulated data set has three blocks of three features. One feature of the first block tells
+the class, and one of the second tells it equally well; the third block is noise. The method is a
+search within one block. Its interval should cover its expected score on new patients. Against the
+same search in the second block it is a true null, and against the third block it is truly better.
 """
 
 import sys
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 from joblib import Parallel, delayed
-from scipy.stats import norm
 
 import selbench
-from selbench.results.comparison import Comparison
+from selbench.registry.catalogue import catalogue
+from selbench.results.estimates import paired_test
+from selbench.results.result import metric_component
 
+METRICS = ("accuracy", "balanced_accuracy", "roc_auc")
 PROTOCOLS = {
-    "10-fold": ({"name": "cv"}, 0.9),
-    "5 x 10-fold": ({"name": "cv", "repeats": 5}, 0.9),
-    "30 x split": ({"name": "split", "repeats": 30}, 0.66),
+    "cv": {"name": "cv"},
+    "3 x cv": {"name": "cv", "repeats": 3},
+    "split": {"name": "split"},
+    "15 x split": {"name": "split", "repeats": 15},
+    "bootstrap": {"name": "bootstrap", "repeats": 15},
+    "loo": {"name": "loo"},
+    "temporal": {"name": "temporal"},
+    "given": {"name": "given"},
 }
-METHODS = [{"name": "fixed", "features": n} for n in (1, 2)]
+NEW_PATIENTS = 300
 
 
-def draw(rows, ceiling, rng):
-    """Return data on which no classifier of one feature can beat `ceiling`."""
-    y = rng.integers(2, size=rows)
-    return rng.standard_normal((rows, 2)) + 2 * norm.ppf(ceiling) * y[:, None], y
+@dataclass(frozen=True)
+class Cohort:
+    """`alike` is the share of a feature's variance that a patient's rows have in common."""
 
+    patients: int
+    ill: int
+    rows_each: int
+    shift: float
+    classifier: str = "naive_bayes"
+    alike: float = 0.8
 
-def expected_score(rows, ceiling, rng):
-    """Return naive Bayes's mean accuracy at a training size, from its exact error on a grid."""
-    x = np.linspace(-8, 12, 4001)
-    density = np.array([norm.pdf(x, mean) for mean in (0, 2 * norm.ppf(ceiling))]) / 2
-    scores = []
-    for _ in range(2000):
-        X, y = draw(rows, ceiling, rng)
-        fitted = [
-            np.mean(y == c) * norm.pdf(x, X[y == c, 0].mean(), X[y == c, 0].std()) for c in (0, 1)
+    def draw(self, rng, extra=0):
+        """Return the cohort, followed by `extra` more patients of the same kind."""
+        ill = np.r_[
+            rng.permutation(self.patients) < self.ill,
+            np.arange(extra) < extra * self.ill / self.patients,
         ]
-        scores.append(np.where(fitted[1] > fitted[0], density[1], density[0]).sum() * (x[1] - x[0]))
-    return np.mean(scores)
+        visits = rng.integers(1, 2 * self.rows_each, len(ill))
+        groups = np.repeat(np.arange(len(ill)), visits)
+        X = np.sqrt(self.alike) * rng.standard_normal((len(ill), 9))[groups]
+        X += np.sqrt(1 - self.alike) * rng.standard_normal(X.shape)
+        X[:, [0, 3]] += self.shift * ill[groups, None]
+        return selbench.Dataset.from_labels(
+            "simulated",
+            X,
+            ill[groups],
+            groups=groups if self.rows_each > 1 else None,
+            given_folds=np.where(groups < 0.6 * self.patients, -1, 0),
+        ), int(visits[: self.patients].sum())
 
-
-def cell(rows, ceiling, name, count):
-    rng, (protocol, share) = np.random.default_rng(0), PROTOCOLS[name]
-    truth, covered, rejected = expected_score(round(share * rows), ceiling, rng), 0, 0
-    for seed in range(count):
-        data = selbench.Dataset.from_labels("simulated", *draw(rows, ceiling, rng))
-        settings = {"classifier": "naive_bayes", "workers": 1, "final_subset": False, "seed": seed}
-        first, second = selbench.sweep(
-            data, selector=METHODS, protocol=protocol, **settings
-        ).results
-        covered += first.score.low <= truth <= first.score.high
-        rejected += (
-            Comparison([first, second], "selector.features=[1]").contrasts[second].mark != "="
+    def __str__(self):
+        return (
+            f"{self.patients} ({self.ill}) x {self.rows_each} | {self.shift:g} | {self.classifier}"
         )
-    return f"{100 * covered / count:.1f} / {100 * rejected / count:.1f}"
+
+
+COHORTS = [
+    Cohort(10, 5, 20, 0),
+    Cohort(10, 5, 20, 2, "knn"),
+    Cohort(20, 10, 10, 1, "knn", alike=0.4),
+    Cohort(40, 6, 20, 0),
+    Cohort(40, 6, 20, 2),
+    Cohort(40, 20, 5, 0, "knn"),
+    Cohort(100, 15, 5, 1.5),
+    Cohort(60, 30, 1, 0),
+    Cohort(100, 15, 1, 2),
+]
+
+
+@dataclass(frozen=True)
+class Within:
+    """Score each feature of one block, and the whole block."""
+
+    block: int
+
+    def select(self, rows, scorer, rng):
+        own = np.eye(9, dtype=bool)[3 * self.block : 3 * self.block + 3]
+        scorer(np.vstack([own, own.any(axis=0)]))
+        return scorer.best
+
+
+@dataclass(frozen=True)
+class OnNewPatients:
+    """One of a protocol's training sets, with patients from outside the cohort as its test."""
+
+    protocol: object
+    cohort_rows: int
+
+    def splits(self, rows, rng):
+        own = np.arange(self.cohort_rows)
+        cohort = replace(selbench.training_rows(rows, own), given_folds=rows.given_folds[own])
+        made = list(self.protocol.splits(cohort, rng))
+        train = made[rng.integers(len(made))].train
+        yield selbench.Split(train, np.arange(self.cohort_rows, rows.n_rows))
+
+
+def results(cohort, data, selectors, protocol, seed):
+    # The rule for a rare class follows the cohort, not one draw's chance count of rows.
+    rare = cohort.ill < 0.2 * cohort.patients
+    balanced = {"name": cohort.classifier} | ({"class_weight": "balanced"} if rare else {})
+    return selbench.sweep(
+        data,
+        selector=selectors,
+        classifier=balanced,
+        metric="balanced_accuracy" if rare else "accuracy",
+        protocol=protocol,
+        inner__folds=3,
+        workers=1,
+        final_subset=False,
+        seed=seed,
+    ).results
+
+
+def expected_scores(cohort, name, count, rng):
+    options = dict(PROTOCOLS[name])
+    protocol, found = catalogue().build("protocol", options.pop("name"), options), []
+    for seed in range(count):
+        data, own = cohort.draw(rng, NEW_PATIENTS)
+        (result,) = results(cohort, data, Within(0), OnNewPatients(protocol, own), seed)
+        found.append([result.scores(metric).mean() for metric in METRICS])
+    return np.mean(found, axis=0)
+
+
+def trials(cohort, name, count, rng):
+    """Yield the three searches' results on one data set after another."""
+    selectors = [Within(block) for block in range(3 if cohort.shift else 2)]
+    for seed in range(count):
+        yield results(cohort, cohort.draw(rng)[0], selectors, PROTOCOLS[name], seed)
+
+
+def figures(found, truths):
+    """Return metrics x (covered, width, false rejection, true rejection). NaN is not given."""
+    table = np.full((len(METRICS), 4), np.nan)
+    for row, metric, truth in zip(table, METRICS, truths, strict=True):
+        estimate = found[0].estimate(metric)
+        if not np.isnan(estimate.low):
+            row[:2] = estimate.low <= truth <= estimate.high, estimate.high - estimate.low
+        for column, rival in enumerate(found[1:], 2):
+            if tested := paired_test(found[0], rival, metric, metric_component(metric)):
+                row[column] = tested[0] < 0.05
+    return table
+
+
+def cell(cohort, name, count):
+    rng = np.random.default_rng(0)
+    truths = expected_scores(cohort, name, 2 * count, rng)
+    tables = np.ma.masked_invalid([figures(f, truths) for f in trials(cohort, name, count, rng)])
+    return summary(tables)
+
+
+def summary(tables):
+    """Write a figure only where at least a quarter of the data sets got an interval or a test."""
+    means, given = 100 * tables.mean(axis=0), tables.count(axis=0) >= len(tables) / 4
+    return [
+        " / ".join(f"{v:.0f}" if enough else "-" for v, enough in zip(*row, strict=True))
+        for row in zip(means, given, strict=True)
+    ]
 
 
 def main(count):
-    grid = list(product((100, 270), (0.5, 0.7, 0.85, 0.97)))
-    jobs = (delayed(cell)(*point, name, count) for point in grid for name in PROTOCOLS)
-    cells = np.reshape(Parallel(-1)(jobs), (len(grid), -1))
-    print(f"| rows | best possible score | {' | '.join(PROTOCOLS)} |\n|" + " --: |" * 5)
-    for point, found in zip(grid, cells, strict=True):
-        print(f"| {' | '.join(map(str, [*point, *found]))} |")
+    grid = list(product(COHORTS, PROTOCOLS))
+    cells = Parallel(-1, return_as="generator")(delayed(cell)(*point, count) for point in grid)
+    print("Each cell: coverage / width / false rejections / power, in %.\n")
+    print(f"| patients (ill) x rows | shift | classifier | protocol | {' | '.join(METRICS)} |")
+    print("|" + " --- |" * 7)
+    for (cohort, name), found in zip(grid, cells, strict=True):
+        print(f"| {cohort} | {name} | {' | '.join(found)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 500)
+    main(int(sys.argv[1]) if sys.argv[1:] else 300)

@@ -183,7 +183,7 @@ def test_the_files_are_the_documented_json_lines(cli):
 
 def test_a_newer_store_is_refused(cli):
     cli(BASE)
-    (STORE / "selbench-store.json").write_text('{"format": 2}')
+    (STORE / "selbench-store.json").write_text('{"format": 99}')
     for words in (BASE, ["report"]):
         ran = cli(words)
         assert (ran.status, "newer selbench" in ran.err) == (2, True)

@@ -25,6 +25,7 @@ from selbench.errors import (
     listing,
     suggest,
 )
+from selbench.evaluation.estimators import fit_estimator
 from selbench.evaluation.prepare import prepare, split_id, training_rows
 from selbench.registry.hooks import Components, hookimpl
 from selbench.tables.cells import Cells
@@ -109,6 +110,7 @@ __all__ = [
     "describe",
     "dry_run",
     "first_use",
+    "fit_estimator",
     "hookimpl",
     "kernel",
     "kernel_step",

@@ -29,6 +29,7 @@ TRAITS: dict[str, Any] = {
     # Classifiers.
     "scale": False,  # wants standardised features
     "out_of_bag": False,  # can predict its own training rows out of bag
+    "coded_labels": False,  # its estimator gets class codes, so that no name moves a tied vote
     "class_weight": None,  # weighs the classes itself
     "needs_all_rows": False,  # names rows, so its subsets are scored by resubstitution
     # Protocols.

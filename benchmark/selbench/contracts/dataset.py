@@ -12,19 +12,20 @@ from numpy.typing import ArrayLike
 
 from selbench.contracts.arrays import Floats, Ints, Mask
 from selbench.contracts.options import Column
+from selbench.contracts.positive import usual_positive
 from selbench.errors import Unfit, UserError, suggest
+
+__all__ = [
+    "MOST_CELLS",
+    "Dataset",
+    "code_by_appearance",
+    "find_class",
+    "find_column",
+    "usual_positive",
+]
 
 MOST_CELLS = 200_000_000
 _LOPSIDED = 0.8
-_NEGATIVE_POSITIVE = {
-    ("0", "1"),
-    ("-1", "1"),
-    ("-1", "+1"),
-    ("no", "yes"),
-    ("n", "y"),
-    ("false", "true"),
-    ("negative", "positive"),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +107,18 @@ class Dataset:
         return np.bincount(self.y, minlength=self.n_classes)
 
     @property
+    def is_test(self) -> Mask:
+        """The rows of the user's own test set, if there is one. Nothing is chosen by them."""
+        given = self.given_folds
+        if given is None or given.max() > 0 or given.min() == 0:
+            return np.zeros(self.n_rows, dtype=bool)
+        return np.asarray(given == 0)
+
+    @property
     def lopsided(self) -> bool:
-        """Whether one class has over 80% of the rows."""
-        return bool(self.class_counts.max() > _LOPSIDED * self.n_rows)
+        """Whether one class has over 80% of the rows, a test set aside."""
+        counts = np.bincount(self.y[~self.is_test])
+        return bool(counts.max() > _LOPSIDED * counts.sum())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -127,6 +137,13 @@ class Dataset:
         digests = [hashlib.blake2b(column, digest_size=8).digest() for column in columns]
         ranked = sorted(range(self.n_features), key=lambda j: (digests[j], self.features[j]))
         return np.argsort(ranked)
+
+    def groups_of(self, rows: Ints) -> Ints | None:
+        """Return the groups of some rows, numbered afresh. Copies of one row are a group too."""
+        if self.groups is not None:
+            return code_by_appearance(self.groups[rows])[0]
+        # A bootstrap draws a row twice. Its copies must not end up on both sides of a split.
+        return code_by_appearance(rows)[0] if np.bincount(rows).max() > 1 else None
 
     def names_of(self, indices: Sequence[int]) -> list[str]:
         return [self.features[j] for j in indices]
@@ -172,13 +189,3 @@ def find_class(label: str, classes: Sequence[str]) -> int:
         if name.casefold().lstrip("+") == label.casefold().lstrip("+"):
             return code
     raise Unfit(f'there is no class "{label}"; {suggest(label, classes)}')
-
-
-def usual_positive(classes: tuple[str, ...], y: Ints) -> int:
-    """Return the class that says yes, if two are named that way, or else the rarest."""
-    folded = tuple(name.casefold() for name in classes)
-    if folded in _NEGATIVE_POSITIVE:
-        return 1
-    if folded[::-1] in _NEGATIVE_POSITIVE:
-        return 0
-    return int(np.bincount(y).argmin())

@@ -14,7 +14,8 @@ from selbench.contracts.arrays import Floats, Ints, Mask
 class Predictions:
     """`truth` is one class a row, `labels` masks x rows, `probabilities` masks x rows x classes.
 
-    Where `calibrated` is false, the probabilities only put the rows in order.
+    Where `calibrated` is false, the probabilities only put the rows in order. Where folds were
+    pooled, `models` numbers the fitted model behind each row.
     """
 
     truth: Ints
@@ -22,6 +23,7 @@ class Predictions:
     probabilities: Floats
     positive: int
     calibrated: bool = True
+    models: Ints | None = None
 
     @property
     def n_classes(self) -> int:
@@ -51,6 +53,7 @@ class Predictions:
             truth=self.truth[rows],
             labels=self.labels[:, rows],
             probabilities=self.probabilities[:, rows],
+            models=None if self.models is None else self.models[rows],
         )
 
 
@@ -62,4 +65,5 @@ def pool(parts: Sequence[Predictions]) -> Predictions:
         labels=np.concatenate([part.labels for part in parts], axis=1),
         probabilities=np.concatenate([part.probabilities for part in parts], axis=1),
         calibrated=all(part.calibrated for part in parts),
+        models=np.repeat(np.arange(len(parts)), [len(part.truth) for part in parts]),
     )

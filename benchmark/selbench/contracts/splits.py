@@ -47,7 +47,7 @@ class PreparedSplit:
 
     A nominal feature becomes one 0/1 column a category; `indicator` marks those columns, and
     `owner` gives the feature behind each column. With `out_of_bag`, `test` repeats `train` and
-    asks for out-of-bag predictions.
+    asks for out-of-bag predictions. Training rows with equal `groups` belong together.
     """
 
     train: Floats
@@ -58,6 +58,7 @@ class PreparedSplit:
     indicator: Mask
     seed: int
     out_of_bag: bool = False
+    groups: Ints | None = None
 
     def by_feature(self, merits: Floats) -> Floats:
         """Turn one merit a column into one a feature: the best of its columns."""

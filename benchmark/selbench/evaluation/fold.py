@@ -16,6 +16,7 @@ from selbench.contracts.predictions import Predictions, pool
 from selbench.contracts.selection import Limits, SearchOver, Selection
 from selbench.contracts.splits import Split
 from selbench.errors import Remark
+from selbench.evaluation.hypervolume import hypervolumes
 from selbench.evaluation.predict import Learner, Predictor, at_threshold
 from selbench.evaluation.prepare import training_rows
 from selbench.evaluation.records import Fold, FrontPoint, Search, Trace
@@ -109,7 +110,8 @@ def assess(
         predictions.confusion[0].tolist(),
         time.perf_counter() - started,
         threshold,
-        _hypervolumes(method.goal, masks[1:], front),
+        hypervolumes(method.goal, masks[1:], front),
+        None if dataset.groups is None else dataset.groups[split.test],
     )
     return fold, predictions
 
@@ -131,7 +133,8 @@ def _inner_predictors(
             # Seeded like the final fit: on the same rows, the two are the same model.
             derive_seed("fit", method.seed, numbers[split.train]),
             probabilities=probabilities,
-            out_of_bag=given is None and trait(method.inner, "out_of_bag"),
+            out_of_bag=trait(method.inner, "out_of_bag")
+            and np.array_equal(split.train, split.test),
         )
         for split in splits
     ]
@@ -153,20 +156,6 @@ def _tuned_thresholds(dataset: Dataset, train: Ints, method: Method, masks: Mask
         best = cuts[scores == scores.max()]
         thresholds.append(float(best[len(best) // 2]))
     return thresholds
-
-
-def _hypervolumes(goal: Goal, masks: Mask, front: list[FrontPoint]) -> list[float] | None:
-    if not front or not goal.objectives:
-        return None
-    from pymoo.indicators.hv import HV
-
-    volume = HV(ref_point=np.ones(len(goal.objectives)))
-    volumes = []
-    for side in ([p.search for p in front], [p.held_out for p in front]):
-        values = {n: np.array([scores.get(n, np.nan) for scores in side]) for n in goal.metrics}
-        losses = goal.losses(masks, values)
-        volumes.append(float(volume(losses)) if np.isfinite(losses).all() else np.nan)
-    return volumes
 
 
 def _checked(answer: Any, limits: Limits) -> Mask:

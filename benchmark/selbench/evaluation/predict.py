@@ -10,6 +10,7 @@ from selbench.contracts.components import trait
 from selbench.contracts.dataset import Dataset, code_by_appearance
 from selbench.contracts.predictions import Predictions
 from selbench.contracts.splits import PreparedSplit, Split
+from selbench.evaluation.estimators import fit_estimator
 from selbench.evaluation.prepare import prepare
 
 
@@ -44,17 +45,22 @@ class Predictor:
         prepared = prepare(dataset, split, scale=bool(trait(classifier, "scale")), seed=seed)
         # Coded by the training rows alone, so that no test label can move a tied vote.
         y, self._classes = code_by_appearance(prepared.y)
-        prepared = replace(prepared, y=y, n_classes=len(self._classes), out_of_bag=out_of_bag)
+        groups = dataset.groups_of(split.train)
+        prepared = replace(
+            prepared, y=y, n_classes=len(self._classes), out_of_bag=out_of_bag, groups=groups
+        )
         self._learner, self._dataset = learner, dataset
         self._truth, self._owner = dataset.y[split.test], prepared.owner
         self._shares = np.bincount(y) / len(y)
-        self._balance = learner.balance and not trait(classifier, "class_weight")
+        self._balance = learner.balance
         self._path: _BatchPath | _EstimatorPath
         if hasattr(classifier, "batch") or prepared.n_classes == 1:
             self._path = _BatchPath(classifier, prepared)
         else:
             wanted = probabilities or self._balance or learner.threshold is not None
-            self._path = _EstimatorPath(classifier, prepared, wanted, self._balance)
+            self._path = _EstimatorPath(
+                classifier, prepared, wanted, self._balance, dataset.classes, self._classes
+            )
 
     @property
     def cells(self) -> int:
@@ -107,9 +113,15 @@ class _BatchPath:
 
 class _EstimatorPath:
     def __init__(
-        self, classifier: Any, split: PreparedSplit, probabilities: bool, balance: bool
+        self,
+        classifier: Any,
+        split: PreparedSplit,
+        probabilities: bool,
+        balance: bool,
+        classes: tuple[str, ...],
+        present: Ints,
     ) -> None:
-        self._classifier = classifier
+        self._classifier, self._classes, self._present = classifier, classes, present
         self._split, self._probabilities = split, probabilities
         probe = classifier.build(split.seed)
         self.calibrated = hasattr(probe, "predict_proba")
@@ -131,16 +143,27 @@ class _EstimatorPath:
         estimator = self._classifier.build(split.seed)
         if self._settings:
             estimator.set_params(**self._settings)
-        estimator.fit(split.train[:, columns], split.y)
+        if trait(self._classifier, "coded_labels"):
+            seen = np.arange(split.n_classes)
+            estimator.fit(split.train[:, columns], split.y)
+        else:
+            y = self._present[split.y]
+            seen = fit_estimator(estimator, split.train[:, columns], y, self._classes, split.groups)
+            seen = seen[self._present]
+        # An estimator gives its columns in the order of its sorted labels.
+        order = np.argsort(np.argsort(seen))
         if split.out_of_bag:
-            votes = estimator.oob_decision_function_
+            votes = estimator.oob_decision_function_[:, order]
             return votes.argmax(axis=1), votes
         test = split.test[:, columns]
-        labels = np.asarray(estimator.predict(test), dtype=np.int64)
+        called = np.ravel(estimator.predict(test))[:, None] == seen
+        if not called.any(axis=1).all():
+            raise ValueError("predict() gave a label that is none of the classes it was fitted to")
+        labels = called.argmax(axis=1)
         if self._probabilities and self.calibrated:
-            return labels, estimator.predict_proba(test)
+            return labels, estimator.predict_proba(test)[:, order]
         if self._probabilities and hasattr(estimator, "decision_function"):
-            return labels, _squashed(estimator.decision_function(test))
+            return labels, _squashed(estimator.decision_function(test))[:, order]
         return labels, np.eye(split.n_classes)[labels]
 
 

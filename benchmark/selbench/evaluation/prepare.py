@@ -24,10 +24,6 @@ def training_rows(dataset: Dataset, rows: Ints) -> Dataset:
         known = ~np.isnan(X[:, j])
         X[known, j], seen = code_by_appearance(X[known, j])
         categories[j] = tuple(names[int(code)] for code in seen)
-    groups = dataset.groups
-    if groups is None and np.bincount(rows).max() > 1:
-        # A bootstrap draws a row twice. Its copies must not end up on both sides of an inner split.
-        groups = np.arange(dataset.n_rows)
     return replace(
         dataset,
         X=X,
@@ -35,7 +31,7 @@ def training_rows(dataset: Dataset, rows: Ints) -> Dataset:
         classes=tuple(dataset.classes[code] for code in old_codes),
         positive=int(np.argsort(old_codes)[dataset.positive]),
         categories=categories,
-        groups=None if groups is None else code_by_appearance(groups[rows])[0],
+        groups=dataset.groups_of(rows),
         given_folds=None,
         relevant=(),
         notes=(),

@@ -42,6 +42,7 @@ class Fold:
     """One selection, tested on one split. A metric is NaN where this fold cannot define it.
 
     `hypervolumes` are those of the search's front and of the same subsets held out.
+    `test_groups` gives each test row's group, where the data has groups.
     """
 
     search: Search
@@ -52,3 +53,4 @@ class Fold:
     seconds: float
     threshold: float | None = None
     hypervolumes: list[float] | None = None
+    test_groups: Ints | None = None

@@ -1,7 +1,9 @@
 """An experiment with its data, its checked method, and a key for each piece of its work."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 
 import numpy as np
@@ -76,8 +78,15 @@ class Job:
                 selection = self._selection_key(split, run)
                 yield Unit(split, run, selection, digest([selection, self._fit_key, rows]))
         if self.experiment.settings.final_subset and trait(self.method.selector, "any_rows"):
-            everything = Split(np.arange(self.dataset.n_rows), np.arange(0))
-            yield Unit(everything, 0, self._selection_key(everything, 0), None)
+            final = self._own_split or Split(np.arange(self.dataset.n_rows), np.arange(0))
+            yield Unit(final, 0, self._selection_key(final, 0), None)
+
+    @cached_property
+    def _own_split(self) -> Split | None:
+        """The split that tests the user's own test set, which must have no say in any choice."""
+        wanted = np.flatnonzero(self.dataset.is_test)
+        splits = splits_of(self.experiment, self.dataset) if len(wanted) else ()
+        return next((split for split in splits if np.array_equal(split.test, wanted)), None)
 
     def _selection_key(self, split: Split, run: int) -> str:
         used = [split.selection_rows, *([split.train, split.test] * split.score_on_test)]
@@ -116,6 +125,7 @@ class Job:
             final=final,
             version=digest([self._search_key, self._fit_key])[:8],
             libraries=libraries,
+            own_test_rows=len(self._own_split.test) if self._own_split else 0,
         )
 
 
@@ -135,10 +145,11 @@ def _method_keys(method: Method, dataset: Dataset, versions: Versions) -> tuple[
     """Hash what decides a selection, and what else decides its test."""
     goal = method.goal
     groups = None if dataset.groups is None else rows_digest(dataset.groups)
+    times = None if dataset.times is None else hashlib.sha256(dataset.times.tobytes()).hexdigest()
     # Names count because selectors see them, and options may refer to them.
     names = [dataset.features, dataset.classes, list(dataset.categories.values())]
     framework = versions.of_module(fold.__name__, "selbench")
-    common = [dataset.fingerprint, names, dataset.positive, groups, framework, method.seed]
+    common = [dataset.fingerprint, names, dataset.positive, groups, times, framework, method.seed]
     scoring = [method.searcher, method.inner, goal]
     selecting = scoring if trait(method.selector, "searches") else [goal.limits, goal.costs]
     tuning = [method.inner, goal.metric] if method.tune_threshold else None

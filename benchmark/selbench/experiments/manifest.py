@@ -28,7 +28,8 @@ class Manifest:
     `repeats` gives each split's pass of the protocol, and `splits` is a hash of all their rows.
     `changed` are the options off their defaults. `final` is the key of the selection on all rows.
     `source` is the choice of `dataset=` that gave the data. `version` is a hash of the data, the
-    options and the code.
+    options and the code. `own_test_rows` counts the rows of the user's own test set, if that is
+    what was tested; `final` is then the selection on the other rows.
     """
 
     dataset: str
@@ -49,6 +50,7 @@ class Manifest:
     final: str | None
     version: str
     libraries: dict[str, str]
+    own_test_rows: int
 
     @property
     def seed(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from selbench.contracts.dataset import Dataset
 from selbench.contracts.selection import Limits
 from selbench.contracts.splits import Split
 from selbench.errors import Unfit, UserError, suggest
+from selbench.evaluation.estimators import weighs_classes
 from selbench.evaluation.fold import Method
 from selbench.evaluation.predict import Learner
 from selbench.evaluation.scorer import Goal
@@ -66,15 +68,16 @@ def method_for(experiment: Experiment, dataset: Dataset) -> Method:
         if hasattr(choice.component, "check") and (group != "inner" or on_inner):
             choice.component.check(context)
     balance = settings.threshold in ("auto", "tuned") and dataset.lopsided
-    learner = Learner(
-        classifier,
-        balance and goal.metric != "accuracy",
-        settings.threshold if isinstance(settings.threshold, float) else None,
+    balance = balance and goal.metric != "accuracy"
+    threshold = settings.threshold if isinstance(settings.threshold, float) else None
+    learner, searching = (
+        Learner(component, balance and not _weighs_itself(component), threshold)
+        for component in (classifier, searcher.component)
     )
     always = [name for name, cls in catalogue().of_kind("metric").items() if trait(cls, "always")]
     return Method(
         selector,
-        replace(learner, classifier=searcher.component),
+        searching,
         inner,
         goal,
         learner,
@@ -82,6 +85,12 @@ def method_for(experiment: Experiment, dataset: Dataset) -> Method:
         _metrics(always) | dict(goal.metrics),
         settings.seed,
     )
+
+
+def _weighs_itself(classifier: Any) -> bool:
+    if hasattr(classifier, "class_weight") or hasattr(classifier, "batch"):
+        return bool(trait(classifier, "class_weight"))
+    return weighs_classes(classifier.build(0))
 
 
 def _goal(settings: Settings, selector: object, dataset: Dataset) -> Goal:

@@ -196,7 +196,7 @@ def _measured(result: Result, measure: str) -> float | None:
     data = result.manifest.data
     if kind == "right":
         code = find_class(name, list(data.classes))
-        return float(result.confusion[code, code] / result.pass_scores("accuracy").size)
+        return float(result.confusion[code, code])
     if kind == "merit":
         ranking = result.traces()[0].ranking
         return None if ranking is None else float(ranking[find_column(name, data.features, "it")])

@@ -47,6 +47,11 @@ def number_cell(value: float | None, decimals: int = 0) -> Cell:
     return EMPTY if value is None or math.isnan(value) else Cell(f"{value:.{decimals}f}", value)
 
 
+def count_cell(value: float) -> Cell:
+    """Write a count, or with a decimal a mean of counts."""
+    return number_cell(value, 0 if value == int(value) else 1)
+
+
 def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 

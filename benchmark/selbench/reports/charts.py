@@ -15,6 +15,7 @@ from selbench.literature.reproduction import Figure, in_percent
 from selbench.reports.cells import metric_name, metric_title, scale
 from selbench.reports.painting import COLOURS, LINES, MARKERS
 from selbench.results.comparison import Comparison, grouped
+from selbench.results.fronts import mean_score, points_by_size
 from selbench.results.ranking import Ranking
 from selbench.results.result import Result, direction
 from selbench.statistics.ranks import critical_difference, mean_ranks
@@ -167,24 +168,13 @@ def _convergence(named: Named, metric: str, axes: Any) -> None:
 
 def _fronts(named: Named, metric: str, axes: Any) -> None:
     """Draw, for each size, the mean over the folds of the best searched point within that size."""
-    sign, handles, labels = direction(metric), [], []
+    handles, labels = [], []
     for name, (i, result) in named.items():
-        fronts = [fold.search.front for fold in result.folds if fold.search.front]
-        smallest = max(min(len(point.selected) for point in front) for front in fronts)
-        sizes = sorted({max(len(point.selected), smallest) for front in fronts for point in front})
-        picks = [
-            [
-                max(
-                    (p for p in front if len(p.selected) <= size),
-                    key=lambda p: sign * p.search.get(metric, 0),
-                )
-                for front in fronts
-            ]
-            for size in sizes
-        ]
-        for side, line, face in (("search", "--", "white"), ("held_out", "-", COLOURS[i])):
-            values = [[getattr(point, side).get(metric, np.nan) for point in row] for row in picks]
-            means = np.ma.masked_invalid(values).mean(axis=1) * scale(metric)
+        by_size = points_by_size(result)
+        sizes = list(by_size)
+        looks: Any = (("search", "--", "white"), ("held_out", "-", COLOURS[i]))
+        for side, line, face in looks:
+            means = [scale(metric) * mean_score(row, metric, side) for row in by_size.values()]
             handles += axes.plot(
                 sizes, means, line, marker=MARKERS[i], color=COLOURS[i], markerfacecolor=face
             )

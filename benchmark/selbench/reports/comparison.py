@@ -10,12 +10,12 @@ from selbench.experiments.experiment import as_overrides
 from selbench.registry.catalogue import catalogue
 from selbench.reports import cells
 from selbench.reports.cells import EMPTY, number_cell, score_cell, score_text
-from selbench.reports.single import interval_note, majority_score, search_notes
+from selbench.reports.single import counts_note, interval_note, majority_score
 from selbench.results.comparison import Comparison, grouped
+from selbench.results.notes import run_notes
 from selbench.results.ranking import Ranking
 from selbench.results.result import Result, direction
 from selbench.statistics.ranks import mean_ranks
-from selbench.statistics.stability import stability
 
 
 def _size(result: Result) -> str:
@@ -55,7 +55,7 @@ MEASURES: dict[str, tuple[str, Callable[[Result], Cell]]] = {
     "optimism": ("optim.", _optimism),
     "stability": (
         "stab.",
-        lambda r: number_cell(s.value if (s := stability(r.masks)) else None, 2),
+        lambda r: number_cell(r.stability.value if r.stability else None, 2),
     ),
     "found": ("true", _true_features),
     "runs": ("runs: sd, best, worst", _runs),
@@ -70,6 +70,7 @@ _LEGEND = {
     "optimism": "optim.: how much better the search scored itself",
     "stability": "stab.: Nogueira's stability",
     "found": "true: true features found",
+    "time": "time: all folds of one run, on one core",
 }
 
 
@@ -117,10 +118,10 @@ def counts_table(comparison: Comparison) -> Table | None:
             shares = (row[i] / row.sum() if row.any() else None for i, row in enumerate(counts))
             scores = [score_cell("sensitivity", share, mark=mark) for share in shares]
             labels = map(Cell, comparison.label(result, keys))
-            rows.append([*labels, *scores, *map(number_cell, counts.ravel().tolist())])
+            rows.append([*labels, *scores, *map(cells.count_cell, counts.ravel().tolist())])
             positives[f"{data.positive} in {result.dataset}"] = None
     columns = [*_headings(keys), "sensitivity", "specificity", "TP", "FN", "FP", "TN"]
-    note = f"Over the test rows of all folds. Positive: {listing(positives)}."
+    note = f"{counts_note(comparison.results)} Positive: {listing(positives)}."
     return (
         Table("Either class, in % and in rows", columns, rows, [note], keys=len(keys))
         if rows
@@ -240,7 +241,7 @@ def _notes(comparison: Comparison) -> Iterator[str]:
     ]
     if floors:
         yield f"Majority class: {listing(floors)}."
-    said = [(note, r) for r in results for note in [*r.manifest.data.notes, *search_notes(r)]]
+    said = [(note, r) for r in results for note in [*r.manifest.data.notes, *run_notes(r)]]
     for note, pairs in grouped(said, lambda pair: pair[0]).items():
         about_data = note in pairs[0][1].manifest.data.notes
         keys = ["dataset"] if about_data else comparison.keys
@@ -256,6 +257,6 @@ def _test_notes(comparison: Comparison) -> Iterator[str]:
     if used := " or ".join(filter(None, tests)):
         yield f"+ better, = no clear gap, - worse than {name}: {used}, Holm's correction, 5% level."
     if None in tests:
-        yield "? Too little data for a test: it takes several splits that each define the metric."
+        yield "? Too little data for a test."
     if not tests:
         yield f"No test: no held-out result shares its splits with one result of {name}."

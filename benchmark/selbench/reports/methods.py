@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from selbench.errors import listing
 from selbench.experiments.experiment import Experiment
 from selbench.experiments.manifest import Manifest
 from selbench.literature.published import Literature, Published
 from selbench.reports.cells import counted, metric_name
 from selbench.results.comparison import Comparison
+from selbench.results.estimates import CORRECTED_T
 from selbench.results.ranking import Ranking
+from selbench.results.result import Result
 
 _STATISTICS = ("nadeau2003", "holm1979", "demsar2006")
 
@@ -57,10 +60,14 @@ def _sentences(
         f"with selbench {manifests[0].libraries['selbench']}, by "
         f"{_either(map(_protocol, manifests))} (seed {_either(str(m.seed) for m in manifests)})."
     )
-    if len({(r.dataset, r.manifest.splits) for r in comparison.results}) == len(
-        {r.dataset for r in comparison.results}
-    ):
+    splits = {(result.dataset, result.manifest.splits) for result in comparison.results}
+    if len(methods) > 1 and len(splits) == len({dataset for dataset, _ in splits}):
         yield "All methods met the same splits."
+    if in_groups := [r.dataset for r in comparison.results if r.sample.grouped]:
+        yield (
+            f"In {listing(dict.fromkeys(in_groups))}, rows that belong together, such as one "
+            "patient's, formed groups, and intervals and tests counted those groups."
+        )
     if any(m.optimistic for m in manifests):
         yield "Results marked * were scored on rows that took part in selection or training."
     else:
@@ -69,27 +76,18 @@ def _sentences(
         f"The classifier was {_either(m.classifier for m in manifests)}, and the score was "
         f"{_either(metric_name(m.metric) for m in manifests)}."
     )
-    if searched := [r.manifest for r in comparison.results if r.search_score is not None]:
-        budgets = {m.options["budget"] for m in searched}
-        limit = (
-            ""
-            if None in budgets
-            else f", at most {_either(f'{b:,}' for b in sorted(budgets))} distinct subsets each"
-        )
-        yield (
-            f"Searches scored subsets by {_either(map(_inner, searched))} of the training "
-            f"rows{limit}."
-        )
+    searched = [r for r in comparison.results if r.search_score is not None]
+    yield from dict.fromkeys(map(_search, searched))
     if runs := [str(m.runs) for m in manifests if m.runs > 1]:
-        yield (
-            f"Each search ran {_either(runs)} times on each split, and runs were averaged before "
-            "any test."
-        )
+        yield f"Scores are means of {_either(runs)} runs on each split."
     if comparison.baseline and (tests := [c.test for c in comparison.contrasts.values() if c.test]):
-        cited = _either(tests).replace("t-test", "t-test (Nadeau and Bengio 2003)")
+        cited = _either(tests).replace(CORRECTED_T, f"{CORRECTED_T} (Nadeau and Bengio 2003)")
+        holm = ", with Holm's correction (Holm 1979)" if _is_adjusted(comparison) else ""
+        rivals = sum(not comparison.is_baseline(result) for result in comparison.results)
+        which = "All" if len(tests) == rivals else f"{len(tests)} of the {rivals}"
         yield (
-            f"On each data set, methods were tested against {comparison.baseline[1]} at the 5% "
-            f"level: {cited}, with Holm's correction (Holm 1979)."
+            f"{which} other results were tested against {comparison.baseline[1]} on their data "
+            f"set, at the 5% level: {cited}{holm}."
         )
     if ranking and ranking.testable:
         test = (
@@ -100,16 +98,42 @@ def _sentences(
         yield f"Over {len(ranking.scores)} data sets we used {test} (Demšar 2006)."
 
 
+def _is_adjusted(comparison: Comparison) -> bool:
+    """Say whether any data set had several tests, so that Holm's method changed something."""
+    tested = [result.dataset for result, contrast in comparison.contrasts.items() if contrast.test]
+    return len(set(tested)) < len(tested)
+
+
+def _search(result: Result) -> str:
+    """Say how one result's searches scored subsets. Results that agree give the same sentence."""
+    options = result.manifest.options
+    inner = options["inner"]
+    if inner == "oob" and result.sample.grouped:
+        scheme = _scheme("cv", "inner", {"inner.folds": 5})
+    else:
+        scheme = _scheme(inner, "inner", options)
+    where = {
+        "train": f"by {scheme} of the training rows",
+        "all": f"by {scheme} of all rows, the test rows included",
+        "test": "on the test rows",
+    }[options.get("protocol.select_on", "train")]
+    who = "Searches marked *" if result.manifest.optimistic else "Searches"
+    parts = [f"{who} scored subsets {where}"]
+    if "search_classifier" in options:
+        parts.append(f"with {options['search_classifier']}")
+    if weight := options["size_weight"]:
+        parts.append(f"minimising {1 - weight:g} x error + {weight:g} x the share of features kept")
+    if options["budget"]:
+        parts.append(f"at most {options['budget']:,} distinct subsets each")
+    return ", ".join(parts) + "."
+
+
 def _either(texts: Iterable[str]) -> str:
     return " or ".join(dict.fromkeys(texts))
 
 
 def _protocol(manifest: Manifest) -> str:
     return _scheme(manifest.protocol, "protocol", manifest.options)
-
-
-def _inner(manifest: Manifest) -> str:
-    return _scheme(manifest.options["inner"], "inner", manifest.options)
 
 
 def _scheme(name: str, group: str, options: Mapping[str, object]) -> str:
@@ -121,5 +145,6 @@ def _scheme(name: str, group: str, options: Mapping[str, object]) -> str:
         "bootstrap": "the out-of-bag bootstrap",
         "oob": "out-of-bag predictions",
         "given": "the splits that come with the data",
+        "temporal": "training on earlier rows and testing on later ones",
     }
     return words.get(name, name) + (f", repeated {repeats} times" if repeats != 1 else "")

@@ -1,7 +1,7 @@
 """One result in full."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,9 +10,9 @@ from selbench.contracts.report import Block, Cell, Heading, Paragraph, Table
 from selbench.errors import listing
 from selbench.reports import cells
 from selbench.reports.cells import EMPTY, counted, metric_title, number_cell, score_cell, score_text
-from selbench.results.comparison import grouped
+from selbench.results.fronts import mean_score, points_by_size
+from selbench.results.notes import run_notes
 from selbench.results.result import Result
-from selbench.statistics.stability import stability
 
 _SHOWN = ("accuracy", "balanced_accuracy", "sensitivity", "specificity", "f1", "mcc", "roc_auc")
 _CUT_SHORT = {"budget": "cut short by the budget", "seconds": "cut short by budget_seconds"}
@@ -24,8 +24,10 @@ def single_blocks(result: Result) -> Iterator[Block]:
     manifest, data = result.manifest, result.manifest.data
     yield Heading(f"{manifest.selector} with {manifest.classifier} on {result.dataset}")
     options = " ".join(f"{key}={value_text(manifest.options[key])}" for key in manifest.changed)
+    own = manifest.own_test_rows
+    rows = f"{data.rows - own:,} rows" + (f" and {own:,} test rows" if own else "")
     yield Paragraph(
-        f"{data.rows:,} rows, {counted(len(data.features), 'feature')}; protocol "
+        f"{rows}, {counted(len(data.features), 'feature')}; protocol "
         f"{manifest.protocol}, {counted(result.n_splits, 'split')}. {options}".strip()
     )
     yield from map(Paragraph, data.notes)
@@ -39,24 +41,26 @@ def single_blocks(result: Result) -> Iterator[Block]:
 
 
 def interval_note(result: Result) -> str:
-    if result.one_pass:
-        return "Intervals: Wilson's for shares, else a jackknife over the test rows."
+    by_group = " They count groups, not rows." if result.sample.grouped else ""
+    if not result.by_folds(result.manifest.metric):
+        wider = ", widened for the overlap of the training rows" if result.n_splits > 1 else ""
+        return f"Intervals: Wilson's or a jackknife{wider}.{by_group}"
     if result.textbook:
         return "Intervals: Nadeau-Bengio, in the textbook form."
-    return "Intervals: Nadeau-Bengio (at most ten splits count), no narrower than Wilson's."
+    return (
+        f"Intervals: Nadeau-Bengio (at most ten splits count), no narrower than Wilson's.{by_group}"
+    )
 
 
-def search_notes(result: Result) -> Iterator[str]:
-    """Yield what a reader must know about how the folds went."""
-    said = dict.fromkeys(line for fold in result.folds for line in fold.search.warnings)
-    yield from list(said)[:3]
-    if result.manifest.balanced:
-        yield "One class has over 80% of the rows, so the classes weigh equally (threshold=auto)."
+def counts_note(results: Sequence[Result]) -> str:
+    if any(result.passes > 1 for result in results):
+        return "Counts are the test rows of one pass, as the mean over the runs and repeats."
+    return "Counts are the test rows of all folds."
 
 
 def majority_score(result: Result) -> float | None:
     """Return what always answering the largest class scores, where that is a useful floor."""
-    counts = list(result.manifest.data.classes.values())
+    counts = [count for count in result.confusion.sum(axis=1).tolist() if count]
     floors = {"accuracy": max(counts) / sum(counts), "balanced_accuracy": 1 / len(counts)}
     return (floors | {"roc_auc": 0.5, "mcc": 0.0}).get(result.manifest.metric)
 
@@ -80,7 +84,7 @@ def _scores(result: Result) -> Table:
         )
     notes = [cells.OPTIMISTIC] * manifest.optimistic + [interval_note(result)]
     if pooled:
-        notes.append(f"Pooled over the folds, as some lack a class: {listing(pooled)}.")
+        notes.append(f"Computed over all folds at once, as some lack a class: {listing(pooled)}.")
     if manifest.runs > 1:
         figures = (score_text(main, value) for value in result.over_runs.values())
         notes.append("Over {} runs: sd {}, best {}, worst {}.".format(manifest.runs, *figures))
@@ -92,18 +96,20 @@ def _scores(result: Result) -> Table:
         notes.append(f"{count} of {counted(len(result.folds), 'search', 'searches')} {ended}.")
     title = "optimistic" if manifest.optimistic else "held out"
     columns = ["metric", title, "95% interval", "search's own", "majority class"]
-    return Table("Scores", columns, rows, [*notes, *search_notes(result)])
+    return Table("Scores", columns, rows, [*notes, *run_notes(result)])
 
 
 def _confusion(result: Result) -> Table:
     data = result.manifest.data
     rows = [
-        [Cell(name), *map(number_cell, counts)]
+        [Cell(name), *map(cells.count_cell, counts)]
         for name, counts in zip(data.classes, result.confusion.tolist(), strict=True)
     ]
-    notes = [f"The positive class is {data.positive}."] * (len(data.classes) == 2)
+    notes = [counts_note([result])]
+    if len(data.classes) == 2:
+        notes[0] += f" The positive class is {data.positive}."
     columns = ["true class", *(f"called {name}" for name in data.classes)]
-    return Table("Test rows, summed over the folds", columns, rows, notes)
+    return Table("Test rows", columns, rows, notes)
 
 
 def _features(result: Result) -> Table:
@@ -117,41 +123,45 @@ def _features(result: Result) -> Table:
     notes = [f"{result.n_features:.1f} of {len(data.features)} features in a fold, on average."]
     if len(order) > _MOST_ROWS:
         notes[0] += f" {len(order) - _MOST_ROWS} more were chosen less often, or as often."
-    if found := stability(masks):
+    if result.stability is not None:
+        found = result.stability
         notes.append(
             "Stability (Nogueira): {:.2f}, {:.2f} to {:.2f}.".format(found.value, *found.interval)
         )
     if (hits := result.true_features) is not None:
         notes.append(f"It found {hits:.1f} of the {len(data.relevant)} true features, on average.")
+    own_split = result.manifest.own_test_rows > 0
     if result.final:
         names = listing(result.names(result.final.selected), 50)
-        notes.append(f"Chosen on all rows, so not itself tested: {names}.")
-    width = 3 if result.final else 2
+        if own_split:
+            notes.append(f"The subset that was tested, and the one to take away: {names}.")
+        else:
+            notes.append(f"Chosen on all rows, so not itself tested: {names}.")
+    width = 3 if result.final and not own_split else 2
     columns = ["feature", "% of folds", "on all rows"]
     return Table("Features chosen", columns[:width], [row[:width] for row in rows], notes)
 
 
 def front_table(result: Result) -> Table:
-    """Return the fronts of all folds by subset size, as the search saw them and held out."""
-    points = [point for fold in result.folds for point in fold.search.front]
-    metrics = list(points[0].search) or [result.manifest.metric]
+    """Return, for each size, the folds' best subsets within it: in the search, and held out."""
+    by_size = points_by_size(result)
+    metrics = list(next(iter(by_size.values()))[0].search) or [result.manifest.metric]
     rows = []
-    for alike in grouped(
-        sorted(points, key=lambda p: len(p.selected)), lambda p: len(p.selected)
-    ).values():
-        row = [number_cell(len(alike[0].selected)), number_cell(len(alike))]
+    for size, points in by_size.items():
+        row = [number_cell(size)]
         for metric in metrics:
-            for side in ([p.search for p in alike], [p.held_out for p in alike]):
-                values = [v for scores in side if not math.isnan(v := scores.get(metric, math.nan))]
-                row.append(score_cell(metric, float(np.mean(values)) if values else None))
+            row.append(score_cell(metric, mean_score(points, metric, "search")))
+            row.append(score_cell(metric, mean_score(points, metric, "held_out")))
         rows.append(row)
     tested = "optimistic" if result.manifest.optimistic else "held out"
     sides = [f"{cells.metric_name(m)}, {side}" for m in metrics for side in ("search", tested)]
-    notes = [f"{len(rows) - _MOST_ROWS} larger sizes are not shown."] * (len(rows) > _MOST_ROWS)
+    notes = ["Each row is the mean over all folds of the search's best subset within that size."]
+    if len(rows) > _MOST_ROWS:
+        notes.append(f"{len(rows) - _MOST_ROWS} larger sizes are not shown.")
     volumes = [
         f.hypervolumes for f in result.folds if f.hypervolumes and np.isfinite(f.hypervolumes).all()
     ]
     if volumes:
         search, held_out = np.mean(volumes, axis=0)
         notes.append(f"Mean hypervolume: {search:.3f} in the search, {held_out:.3f} {tested}.")
-    return Table("Fronts, by subset size", ["features", "points", *sides], rows[:_MOST_ROWS], notes)
+    return Table("Fronts, by subset size", ["features, at most", *sides], rows[:_MOST_ROWS], notes)

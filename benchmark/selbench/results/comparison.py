@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats
 from selbench.contracts.options import value_text
 from selbench.errors import UserError, suggest
-from selbench.results.result import Result, direction
-from selbench.statistics.paired import ALPHA, corrected_t_test, holm, mcnemar_test
+from selbench.results.estimates import paired_test
+from selbench.results.result import Result, direction, metric_component
+from selbench.statistics.paired import ALPHA, holm
 
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ class Comparison:
         """The names, and the options off their defaults, that all results share."""
         changed = [key for result in self.results for key in result.manifest.changed]
         shared = (key for key in dict.fromkeys([*NAMES, *changed]) if key not in self.keys)
-        return {key: values[0] for key in shared if (values := self.values(key))}
+        return {key: self.values(key)[0] for key in shared if len(self.values(key)) == 1}
 
     def values(self, key: str) -> list[str]:
         return list(dict.fromkeys(i[key] for i in self.identities.values() if key in i))
@@ -168,19 +168,5 @@ class Comparison:
 def _contrast(result: Result, baseline: Result) -> Contrast:
     metric = result.manifest.metric
     gain = direction(metric) * (result.score.mean - baseline.score.mean)
-    gaps = result.scores(metric).mean(axis=0) - baseline.scores(metric).mean(axis=0)
-    if not result.one_pass and np.isfinite(gaps).all():
-        p = corrected_t_test(gaps, result.test_ratio, result.textbook)[1]
-        return Contrast(gain, p, "Nadeau-Bengio corrected paired t-test")
-    rows = np.concatenate([fold.test_rows for fold in result.folds[: result.n_splits]])
-    if metric != "accuracy" or len(np.unique(rows)) < len(rows):
-        return Contrast(gain, None, None)
-    ours, theirs = _share_right(result), _share_right(baseline)
-    p = mcnemar_test(round(float(ours @ (1 - theirs))), round(float(theirs @ (1 - ours))))
-    return Contrast(gain, p, "McNemar's exact test")
-
-
-def _share_right(result: Result) -> Floats:
-    """Return for each test row the share of the runs that get it right."""
-    right = np.concatenate([p.labels[0] == p.truth for p in result.predictions])
-    return np.asarray(right.reshape(result.manifest.runs, -1).mean(axis=0))
+    tested = paired_test(result, baseline, metric, metric_component(metric))
+    return Contrast(gain, *(tested or (None, None)))

@@ -1,46 +1,85 @@
-"""Which interval a metric gets."""
+"""Which interval a metric gets, and which test a pair of results. docs/statistics.md says why."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
+from selbench.contracts.arrays import Floats
 from selbench.contracts.components import trait
-from selbench.contracts.predictions import Predictions
-from selbench.statistics.intervals import (
-    Estimate,
-    corrected_interval,
-    jackknife_interval,
-    wilson_interval,
-)
+from selbench.statistics import intervals, paired
+from selbench.statistics.intervals import Estimate
 
-_BLOCKS = 10
+if TYPE_CHECKING:
+    from selbench.results.result import Result
+
+CORRECTED_T = "Nadeau-Bengio corrected paired t-test"
+JACKKNIFE_T = "paired jackknife t-test"
+GROUPED_T = f"{CORRECTED_T}, no bolder than a jackknife over the groups"
+MCNEMAR = "McNemar's exact test"
 
 
-def over_splits(
-    scores: Floats, test_ratio: float, metric: object, trials: float | None, textbook: bool = False
-) -> Estimate:
-    """Return the corrected interval, never narrower than Wilson's on `trials`."""
-    mean = float(scores.mean())
-    low, high = corrected_interval(scores, test_ratio, textbook)
-    if textbook:
-        return Estimate(mean, low, high)
+def estimate(result: "Result", name: str, metric: Any) -> Estimate:
+    """Return a metric's mean, and an interval that spans each of those that apply."""
+    scores, sample = result.scores(name).mean(axis=0), result.sample
+    complete, several = bool(np.isfinite(scores).all()), result.n_splits > 1
+    by_folds = result.by_folds(name)
+    mean = float(scores.mean() if complete else result.pass_scores(name).mean())
+    pooled = several and not complete
+    if by_folds and result.textbook:
+        return Estimate(mean, *intervals.corrected_interval(scores, result.test_ratio, True))
+    if math.isnan(mean) or (metric is not None and sample.is_too_small(metric)):
+        return Estimate(mean, math.nan, math.nan, pooled)
+    ends: list[float] = []
+    if by_folds:
+        ends += intervals.corrected_interval(scores, result.test_ratio)
+    trials = sample.trials(metric, result.positive)
     if trials is not None:
-        floor = wilson_interval(mean, trials)
-        low, high = min(low, floor[0]), max(high, floor[1])
-    return bounded(metric, mean, (low, high))
-
-
-def by_jackknife(mean: float, metric: Any, predictions: Predictions, rows: Ints) -> Estimate:
-    """Return an interval for a metric that is no share. `rows` numbers the predictions."""
-    block = np.unique(rows, return_inverse=True)[1] % _BLOCKS
-    if block.max() == 0:
-        return Estimate(mean, math.nan, math.nan)
-    values = [metric.score(predictions.take(block != i))[0] for i in range(block.max() + 1)]
-    return bounded(metric, mean, jackknife_interval(mean, np.array(values)))
-
-
-def bounded(metric: object, mean: float, interval: tuple[float, float]) -> Estimate:
+        reused = several and not by_folds
+        ends += intervals.wilson_interval(mean, trials / intervals.REUSE if reused else trials)
+    is_plain_share = trials is not None and not trait(metric, "needs_probabilities")
+    if metric is not None and (sample.grouped or not (by_folds or is_plain_share)):
+        error = intervals.jackknife_error(sample.left_out(metric), widened=several)
+        half = intervals.t_quantile(sample.degrees) * error
+        ends += [mean - half, mean + half]
+    if not ends or np.isnan(ends).any():
+        return Estimate(mean, math.nan, math.nan, pooled)
     lowest, highest = trait(metric, "bounds")
-    return Estimate(mean, max(interval[0], lowest), min(interval[1], highest))
+    return Estimate(mean, max(min(ends), lowest), min(max(ends), highest), pooled)
+
+
+def paired_test(
+    first: "Result", second: "Result", name: str, metric: Any
+) -> tuple[float, str] | None:
+    """Return the p of the gap between two results on the same splits, and the test's name."""
+    sample = first.sample
+    if metric is not None and sample.is_too_small(metric):
+        return None
+    if name == "accuracy" and first.n_splits == 1 and not sample.grouped:
+        ours, theirs = _share_right(first), _share_right(second)
+        only = (round(float(ours @ (1 - theirs))), round(float(theirs @ (1 - ours))))
+        return paired.mcnemar_test(*only), MCNEMAR
+    errors, by_folds = [], first.by_folds(name) and second.by_folds(name)
+    if by_folds:
+        gaps = first.scores(name).mean(axis=0) - second.scores(name).mean(axis=0)
+        if first.textbook or not sample.grouped:
+            return paired.corrected_t_test(gaps, first.test_ratio, first.textbook)[1], CORRECTED_T
+        errors.append(intervals.corrected_error(gaps, first.test_ratio))
+    if metric is None:
+        return None
+    # Even on one split, two equally good methods give models that differ by their training rows.
+    left_out = sample.left_out(metric) - second.sample.left_out(metric)
+    errors.append((intervals.jackknife_error(left_out, widened=True), sample.degrees))
+    gap = float(first.pass_scores(name).mean() - second.pass_scores(name).mean())
+    if not np.isfinite([gap, *left_out]).all():
+        return None
+    # A few units may agree by luck, so two more are imagined: one that only each method gets.
+    trials = sample.trials(metric, first.positive)
+    doubt = math.sqrt(2) / trials if trials else 0.0
+    p = max(paired.t_test(gap, math.hypot(error, doubt), degrees)[1] for error, degrees in errors)
+    return p, GROUPED_T if by_folds else JACKKNIFE_T
+
+
+def _share_right(result: "Result") -> Floats:
+    """Return for each test row the share of the runs that get it right."""
+    return np.asarray(np.mean([run.labels[0] == run.truth for run in result.sample.runs], axis=0))

@@ -7,8 +7,8 @@ import numpy as np
 
 from selbench.evaluation.records import Fold
 from selbench.experiments.experiment import Skipped
+from selbench.results.notes import run_notes
 from selbench.results.result import Result
-from selbench.statistics.stability import stability
 from selbench.store.codec import to_json
 
 
@@ -55,7 +55,7 @@ class Outcome:
             for name in result.metric_names:
                 found = result.estimate(name)
                 row |= {name: found.mean, f"{name}_low": found.low, f"{name}_high": found.high}
-            rows.append(to_json(row))
+            rows.append(to_json(row | {"notes": " ".join(_notes(result))}))
         return rows
 
     def fold_records(self) -> list[dict[str, Any]]:
@@ -90,12 +90,16 @@ def _names(result: Result) -> dict[str, Any]:
     }
 
 
+def _notes(result: Result) -> list[str]:
+    return [*result.manifest.data.notes, *run_notes(result)]
+
+
 def _summary(result: Result) -> dict[str, Any]:
     return {
         "search_score": result.search_score,
         "n_features": result.n_features,
         "evaluations": result.evaluations,
-        "stability": found.value if (found := stability(result.masks)) else None,
+        "stability": result.stability and result.stability.value,
         "true_features": result.true_features,
         "cut_short": result.cut_short,
         "seconds": result.seconds,
@@ -111,7 +115,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         **_summary(result),
         "metrics": {name: found for name, found in estimates.items() if not np.isnan(found.mean)},
         "runs": {"scores": by_run, "mean": by_run.mean(), **result.over_runs},
-        "confusion": result.confusion,
+        "confusion": [[int(n) if n == int(n) else n for n in row] for row in result.confusion],
         "selection_frequency": {data.features[j]: shares[j] for j in np.flatnonzero(shares)},
     }
     return {
@@ -120,7 +124,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "metric": manifest.metric,
         "classes": list(data.classes),
         "positive": data.positive,
-        "notes": data.notes,
+        "notes": _notes(result),
         "version": manifest.version,
         **to_json(figures),
         "selected_on_all_rows": result.final and result.names(result.final.selected),

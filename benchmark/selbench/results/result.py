@@ -16,8 +16,10 @@ from selbench.evaluation.records import Fold, Search, Trace
 from selbench.experiments.experiment import Experiment
 from selbench.experiments.manifest import Manifest
 from selbench.registry.catalogue import catalogue
-from selbench.results.estimates import bounded, by_jackknife, over_splits
-from selbench.statistics.intervals import Estimate, wilson_interval
+from selbench.results import estimates
+from selbench.results.sample import Sample
+from selbench.statistics.intervals import Estimate
+from selbench.statistics.stability import Stability, stability
 from selbench.store.store import Store
 
 
@@ -81,8 +83,8 @@ class Result:
 
     @property
     def seconds(self) -> float:
-        """The time that the folds took when they were computed, on one core."""
-        return sum(fold.seconds + fold.search.seconds for fold in self.folds)
+        """The time that one run's folds took when they were computed, on one core."""
+        return sum(fold.seconds + fold.search.seconds for fold in self.folds) / self.manifest.runs
 
     @property
     def stops(self) -> Counter[str]:
@@ -103,9 +105,14 @@ class Result:
         return masks
 
     @cached_property
-    def confusion(self) -> Ints:
-        """True class x predicted class, summed over the folds."""
-        return np.asarray(np.sum([fold.confusion for fold in self.folds], axis=0))
+    def confusion(self) -> Floats:
+        """True class x predicted class in one pass of the protocol: the mean over all passes."""
+        return np.asarray(np.sum([fold.confusion for fold in self.folds], axis=0) / self.passes)
+
+    @property
+    def passes(self) -> int:
+        """How often the protocol went through the data: its repeats, times the runs."""
+        return self.manifest.runs * len(set(self.manifest.repeats))
 
     @cached_property
     def test_ratio(self) -> float:
@@ -114,7 +121,16 @@ class Result:
     @cached_property
     def one_pass(self) -> bool:
         """Whether the folds are too few or too small for their spread to mean anything."""
-        return self.n_splits == 1 or all(len(fold.test_rows) == 1 for fold in self.folds)
+        units = (f.test_rows if f.test_groups is None else f.test_groups for f in self.folds)
+        return self.n_splits == 1 or all(own.min() == own.max() for own in units)
+
+    def by_folds(self, metric: str) -> bool:
+        """Say whether the spread between the folds can stand for a metric's doubt."""
+        return not self.one_pass and bool(np.isfinite(self.scores(metric)).all())
+
+    @cached_property
+    def stability(self) -> Stability | None:
+        return stability(self.masks)
 
     def names(self, indices: list[int]) -> list[str]:
         return [self.manifest.data.features[j] for j in indices]
@@ -143,21 +159,16 @@ class Result:
 
     def estimate(self, metric: str) -> Estimate:
         """Return a metric's mean and 95% interval. Runs are averaged: they add no test data."""
-        scores, component = self.scores(metric).mean(axis=0), metric_component(metric)
-        trials = self._trials(component)
-        complete = bool(np.isfinite(scores).all())
-        if complete and not self.one_pass:
-            return over_splits(scores, self.test_ratio, component, trials, self.textbook)
-        mean = float(scores.mean() if complete else self.pass_scores(metric).mean())
-        if math.isnan(mean) or component is None:
-            return Estimate(mean, math.nan, math.nan)
-        if trials is not None:
-            found = bounded(component, mean, wilson_interval(mean, trials))
-        else:
-            first_run = pool(self.predictions[: self.n_splits])
-            rows = np.concatenate([fold.test_rows for fold in self.folds[: self.n_splits]])
-            found = by_jackknife(mean, component, first_run, rows)
-        return replace(found, pooled=not complete and self.n_splits > 1)
+        return estimates.estimate(self, metric, metric_component(metric))
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.folds[: self.n_splits], lambda: self.predictions)
+
+    @property
+    def positive(self) -> int:
+        data = self.manifest.data
+        return list(data.classes).index(data.positive)
 
     @cached_property
     def predictions(self) -> list[Predictions]:
@@ -179,15 +190,6 @@ class Result:
         if component is None:
             return math.nan
         return float(component.score(pool([self.predictions[i] for i in folds]))[0])
-
-    def _trials(self, metric: Any) -> float | None:
-        """Count the independent rows behind a share. A row tested twice still counts once."""
-        if not hasattr(metric, "trials"):
-            return None
-        data = self.manifest.data
-        tested = min(data.rows, self.confusion.sum() / self.manifest.runs)
-        confusion = self.confusion * tested / self.confusion.sum()
-        return float(metric.trials(confusion, list(data.classes).index(data.positive)))
 
 
 def metric_component(name: str) -> Any:

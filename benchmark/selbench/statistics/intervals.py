@@ -7,6 +7,8 @@ from selbench.contracts.arrays import Floats
 
 # Further splits reuse the same rows, and the textbook interval then covers under 90%.
 MOST_SPLITS = 10
+# How much Nadeau and Bengio's correction raises the variance of ten folds.
+REUSE = 1 + MOST_SPLITS / (MOST_SPLITS - 1)
 Z_95 = 1.959963984540054
 # Student's quantiles for the usual degrees of freedom. Importing SciPy takes longer than a report.
 _T_975 = (
@@ -69,8 +71,25 @@ def wilson_interval(share: float, trials: float) -> tuple[float, float]:
     return min(centre - half, share), max(centre + half, share)
 
 
-def jackknife_interval(value: float, left_out: Floats) -> tuple[float, float]:
-    """Return an interval from the values that a statistic takes with each block of rows out."""
-    blocks = len(left_out)
-    half = t_quantile(blocks - 1) * math.sqrt((blocks - 1) * float(left_out.var()))
-    return value - half, value + half
+def effective_size(hits: Floats, sizes: Floats) -> float:
+    """Return how many independent rows some groups are worth, given each one's rows and hits.
+
+    That is Korn and Graubard's (1998) share's variance over its variance between the groups. A
+    few groups may agree by luck, so two more are imagined: one all right, and one all wrong. The
+    answer lies between what they are worth if a group's rows all go alike, and if none do.
+    """
+    total = float(sizes.sum())
+    least = total**2 / float((sizes**2).sum())
+    share = float(hits.sum()) / total
+    imagined = (total / least) ** 2 * (share**2 + (1 - share) ** 2)
+    variance = (float(((hits - share * sizes) ** 2).sum()) + imagined) / total**2
+    return min(max(share * (1 - share) / variance, least), total)
+
+
+def jackknife_error(left_out: Floats, widened: bool) -> float:
+    """Return a statistic's standard error, from its values without each block of rows in turn.
+
+    A jackknife sees only the luck of the test rows. `widened` allows for that of the training rows.
+    """
+    variance = (len(left_out) - 1) * float(left_out.var())
+    return math.sqrt(variance * REUSE if widened else variance)

@@ -15,10 +15,14 @@ def corrected_t_test(
     differences: Floats, test_ratio: float, textbook: bool = False
 ) -> tuple[float, float]:
     """Return Nadeau and Bengio's corrected t, and its two-sided p."""
+    error, degrees = corrected_error(differences, test_ratio, textbook)
+    return t_test(float(differences.mean()), error, degrees)
+
+
+def t_test(mean: float, error: float, degrees: int) -> tuple[float, float]:
+    """Return Student's t for a mean with its standard error, and the two-sided p."""
     from scipy.special import stdtr
 
-    error, degrees = corrected_error(differences, test_ratio, textbook)
-    mean = float(differences.mean())
     if error < 1e-12:
         # Every split gives the same gap, so only its sign is evidence.
         same = abs(mean) < 1e-12

@@ -16,6 +16,8 @@ from selbench.experiments.manifest import DataSummary, Manifest
 
 Json = dict[str, Any]
 
+_FORMAT_1 = "Warning: this result is from store format 1, so its"
+
 
 def to_json(value: Any) -> Any:
     """Return a record as strict JSON data, with null for a number that is not finite."""
@@ -41,18 +43,31 @@ def search_from(data: Json) -> Search:
 
 
 def fold_from(data: Json) -> Fold:
-    volumes = data["hypervolumes"]
+    volumes, groups = data["hypervolumes"], data.get("test_groups")
     parsed: Json = {
         "search": search_from(data["search"]),
         "test_rows": np.array(data["test_rows"], dtype=np.int32),
         "metrics": _Scores(data["metrics"]),
         "hypervolumes": volumes and [math.nan if v is None else v for v in volumes],
+        "test_groups": None if groups is None else np.array(groups, dtype=np.int32),
     }
     return Fold(**data | parsed)
 
 
 def manifest_from(data: Json) -> Manifest:
+    if "own_test_rows" not in data:
+        data = _from_format_1(data)
     return Manifest(**{**data, "data": DataSummary(**data["data"])})
+
+
+def _from_format_1(data: Json) -> Json:
+    """Its folds lack what two figures need to be honest, and the reader must know."""
+    notes = list(data["data"]["notes"])
+    if any("stay in one fold" in note for note in notes):
+        notes.append(f"{_FORMAT_1} intervals and tests count rows, not groups. Run it again.")
+    if data["objectives"]:
+        notes.append(f"{_FORMAT_1} held-out hypervolume is too high. Run it again.")
+    return data | {"own_test_rows": 0, "data": data["data"] | {"notes": notes}}
 
 
 def trace_json(trace: Trace) -> Json:

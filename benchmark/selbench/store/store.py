@@ -25,7 +25,7 @@ from selbench.store import codec
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _MARKER = "selbench-store.json"
 _SUFFIX = ".jsonl.gz"
 
@@ -40,8 +40,9 @@ class Store:
         if root is not None and root.exists() and not root.is_dir():
             raise UserError(f"store must be a folder, and {root} is a file")
         with suppress(OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError):
-            self._check_format(json.loads(self._read(_MARKER))["format"])
-            self._marked = True
+            found = json.loads(self._read(_MARKER))["format"]
+            self._check_format(found)
+            self._marked = found == FORMAT
 
     def mark(self) -> None:
         """Note the format in the store, which also shows early whether it can be written to."""

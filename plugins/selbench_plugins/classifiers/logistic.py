@@ -14,7 +14,7 @@ class Logistic:
     class_weight: Literal["balanced"] | None = option(None, "balanced weighs the classes equally")
     scale: bool = option(True, "standardise the features first")
 
-    quick = True
+    quick = coded_labels = True
 
     def build(self, seed: int) -> Any:
         from sklearn.linear_model import LogisticRegression

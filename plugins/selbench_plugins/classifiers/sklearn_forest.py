@@ -10,6 +10,8 @@ from selbench_plugins.classifiers.random_forest import ForestOptions
 class SklearnForest(ForestOptions):
     """scikit-learn's random forest."""
 
+    coded_labels = True
+
     def build(self, seed: int) -> Any:
         from sklearn.ensemble import RandomForestClassifier
 

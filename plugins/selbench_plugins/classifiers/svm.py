@@ -16,7 +16,7 @@ class Svm:
     class_weight: Literal["balanced"] | None = option(None, "balanced weighs the classes equally")
     scale: bool = option(True, "standardise the features first")
 
-    quick = True
+    quick = coded_labels = True
 
     def check(self, context: Context) -> None:
         if "log_loss" in context.metrics:

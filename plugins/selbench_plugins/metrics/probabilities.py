@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,18 @@ class RocAuc:
     always = needs_probabilities = True
 
     def score(self, predictions: Predictions) -> Floats:
-        return _mean_area(predictions, _roc_area)
+        return _mean_over_classes(predictions, _roc_area_within_models)
+
+    def trials(self, confusion: Floats, positive: int) -> float:
+        """Return the size of a sample whose share varies as the area does at chance."""
+        sizes = confusion.sum(axis=1)
+        own = sizes[[positive]] if len(sizes) == 2 else sizes[sizes > 0]
+        rest = sizes.sum() - own
+        if not (own * rest).all():
+            return 0.0
+        # Mann and Whitney's variance, for each class against the rest.
+        variance = ((own + rest + 1) / (12 * own * rest)).sum() / len(own) ** 2
+        return float(0.25 / variance)
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,7 @@ class PrAuc:
     always = needs_probabilities = True
 
     def score(self, predictions: Predictions) -> Floats:
-        return _mean_area(predictions, _average_precision)
+        return _mean_over_classes(predictions, partial(_area, _average_precision))
 
 
 @dataclass(frozen=True)
@@ -46,15 +58,34 @@ class LogLoss:
         return np.asarray(loss if predictions.calibrated else loss * np.nan)
 
 
-def _mean_area(predictions: Predictions, area: _Area) -> Floats:
+def _mean_over_classes(
+    predictions: Predictions, area: Callable[[Predictions, int], Floats]
+) -> Floats:
     if len(predictions.present) < 2:
         return np.full(len(predictions.labels), np.nan)
-    areas = []
-    for c in predictions.judged:
-        scores = predictions.probabilities[:, :, c]
-        order = np.argsort(-scores, axis=1)
-        areas.append(area(predictions.truth[order] == c, *_tie_spans(np.sort(-scores, axis=1))))
-    return np.asarray(np.mean(areas, axis=0))
+    return np.asarray(np.mean([area(predictions, c) for c in predictions.judged], axis=0))
+
+
+def _area(measure: _Area, predictions: Predictions, c: int) -> Floats:
+    scores = predictions.probabilities[:, :, c]
+    order = np.argsort(-scores, axis=1)
+    return measure(predictions.truth[order] == c, *_tie_spans(np.sort(-scores, axis=1)))
+
+
+def _roc_area_within_models(predictions: Predictions, c: int) -> Floats:
+    """Compare only rows that one model scored, where most rows of either side allow that.
+
+    A model whose test rows hold more of a class was trained on less of it. So comparing the
+    probabilities of different models biases the area down (Parker, Günter and Bedo 2007).
+    """
+    models, is_own = predictions.models, predictions.truth == c
+    if models is not None:
+        own, rest = (np.bincount(models, side) for side in (is_own, ~is_own))
+        mixed = np.flatnonzero(own * rest)
+        if max(own[mixed].sum() / own.sum(), rest[mixed].sum() / rest.sum()) > 0.5:
+            areas = [_area(_roc_area, predictions.take(models == model), c) for model in mixed]
+            return np.asarray(np.mean(areas, axis=0))
+    return _area(_roc_area, predictions, c)
 
 
 def _tie_spans(ordered: Floats) -> tuple[Ints, Ints]:

@@ -68,5 +68,7 @@ def n_units(rows: Dataset) -> int:
     return int(units_of(rows).max()) + 1
 
 
-def units_text(rows: Dataset) -> str:
-    return f"{rows.name} has {n_units(rows)} {'rows' if rows.groups is None else 'groups'}"
+def class_counts_by_unit(rows: Dataset) -> Ints:
+    """Return units x classes."""
+    cells = units_of(rows) * rows.n_classes + rows.y
+    return np.bincount(cells, minlength=n_units(rows) * rows.n_classes).reshape(-1, rows.n_classes)

@@ -7,7 +7,7 @@ import numpy as np
 
 from selbench import Context, Dataset, Rng, Split, Unfit, option
 from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import n_units, stratified_parts, units_text
+from selbench_plugins.protocols._partition import n_units, stratified_parts
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,12 @@ class InnerCv:
 class Cv(Outer, InnerCv):
     """Stratified k-fold cross-validation."""
 
-    folds: int = option(10, "number of folds", at_least=2)
+    folds: int = option(10, "number of folds; with fewer groups, one for each", at_least=2)
 
     def check(self, context: Context) -> None:
-        if self.folds > n_units(context.dataset):
+        data = context.dataset
+        if data.groups is None and self.folds > data.n_rows:
             raise Unfit(
-                f"protocol.folds is {self.folds}, but {units_text(context.dataset)}; lower it, or "
-                "use protocol=loo"
+                f"protocol.folds is {self.folds}, but {data.name} has {data.n_rows} rows; lower "
+                "it, or use protocol=loo"
             )
