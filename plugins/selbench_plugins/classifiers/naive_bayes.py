@@ -9,18 +9,23 @@ from selbench import BatchPredictor, Floats, Mask, PreparedSplit, option
 
 # scikit-learn's, as a share of the largest variance, which after scaling is 1.
 _VARIANCE_FLOOR = 1e-9
+# A bell curve is far too sure of a two-valued column if a class has a value less often than this.
+_RARE = 0.1
+# Multiples of this add up exactly, so the order of the columns cannot move a tie.
+_GRAIN = 2.0**-36
 
 
 @dataclass(frozen=True)
 class NaiveBayes:
-    """Naive Bayes: Gaussian for numbers, Laplace-smoothed counts for categories."""
+    """Naive Bayes: Gaussian for numbers, Laplace-smoothed counts for categories and rare flags."""
 
     class_weight: Literal["balanced"] | None = option(None, "balanced gives equal priors")
 
     quick = scale = True
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        terms = np.stack([_log_likelihoods(split, c).T for c in range(split.n_classes)], axis=1)
+        by_column = np.ascontiguousarray(_log_likelihoods(split).transpose(2, 0, 1))
+        terms = np.rint(by_column / _GRAIN) * _GRAIN
         prior = np.log(np.bincount(split.y))[:, None] * (self.class_weight is None)
 
         def predict(masks: Mask) -> Floats:
@@ -31,14 +36,69 @@ class NaiveBayes:
         return predict
 
 
-def _log_likelihoods(split: PreparedSplit, c: int) -> Floats:
-    """Return test rows x columns, for one class."""
-    rows, nominal = split.train[split.y == c], split.indicator
-    variance = rows.var(axis=0) + _VARIANCE_FLOOR
-    terms = -(np.log(2 * np.pi * variance) + (split.test - rows.mean(axis=0)) ** 2 / variance) / 2
-    counts = rows[:, nominal].sum(axis=0) + 1
-    shares = counts / np.bincount(split.owner[nominal], counts)[split.owner[nominal]]
-    terms[:, nominal] = split.test[:, nominal] * np.log(shares)
-    # A constant column says nothing, and its huge terms would swamp the others' digits.
-    terms[:, (split.train == split.train[0]).all(axis=0)] = 0.0
-    return np.asarray(terms)
+def _log_likelihoods(split: PreparedSplit) -> Floats:
+    """Return classes x test rows x columns."""
+    train, test, nominal = split.train, split.test, split.indicator
+    classes = [train[split.y == c] for c in range(split.n_classes)]
+    terms = np.array([_gaussian(test, rows.mean(axis=0), rows.var(axis=0)) for rows in classes])
+    for c, rows in enumerate(classes):
+        counts = rows[:, nominal].sum(axis=0) + 1
+        shares = counts / np.bincount(split.owner[nominal], counts)[split.owner[nominal]]
+        terms[c][:, nominal] = test[:, nominal] * np.log(shares)
+    spikes = _spikes(train, classes)
+    spiked = ~nominal & ~np.isnan(spikes).all(axis=0)
+    if spiked.any():
+        members = np.eye(split.n_classes)[:, split.y]
+        terms[:, :, spiked] = _spiked(train[:, spiked], members, test[:, spiked], spikes[:, spiked])
+    return terms
+
+
+def _gaussian(values: Floats, mean: Floats, variance: Floats) -> Floats:
+    variance = variance + _VARIANCE_FLOOR
+    return np.asarray(-(np.log(2 * np.pi * variance) + (values - mean) ** 2 / variance) / 2)
+
+
+def _spikes(train: Floats, classes: list[Floats]) -> Floats:
+    """Return rows of the values that no bell curve fits, with NaN where a column has none.
+
+    They are the lower of a rare flag's two values, or else any value that a whole class has.
+    """
+    low, high = train.min(axis=0), train.max(axis=0)
+    lows = np.array([(rows == low).mean(axis=0) for rows in classes])
+    rare = (np.minimum(lows, 1 - lows) < _RARE).any(axis=0)
+    flag = rare & ((train == low) | (train == high)).all(axis=0)
+    shared = [np.where((rows == rows[0]).all(axis=0) & ~flag, rows[0], np.nan) for rows in classes]
+    return np.array([np.where(flag, low, np.nan), *shared])
+
+
+def _spiked(train: Floats, members: Floats, test: Floats, spikes: Floats) -> Floats:
+    """Count each spike as a category, and the rest as one more, within which they are Gaussian.
+
+    `members` is classes x training rows, with 1 where a row is of the class.
+    """
+    rest, test_rest = np.ones(train.shape, dtype=bool), np.ones(test.shape, dtype=bool)
+    counts, kinds = np.zeros((len(members), *test.shape)), np.zeros(train.shape[1])
+    for spike in spikes[~np.isnan(spikes).all(axis=1)]:
+        at, test_at = rest & (train == spike), test_rest & (test == spike)
+        np.copyto(counts, (members @ at)[:, None], where=test_at)
+        kinds += at.any(axis=0)
+        rest, test_rest = rest & ~at, test_rest & ~test_at
+    np.copyto(counts, (members @ rest)[:, None], where=test_rest)
+    kinds += rest.any(axis=0)
+    terms = np.log((counts + 1) / (members.sum(axis=1)[:, None, None] + kinds))
+    terms += np.where(test_rest, _gaussian_rest(train, members, test, rest), 0.0)
+    # Like an unseen category, a value of a kind that no training row had says nothing.
+    return np.where(test_rest & ~rest.any(axis=0), 0.0, terms)
+
+
+def _gaussian_rest(train: Floats, members: Floats, test: Floats, rest: Mask) -> Floats:
+    """Fit the cells in `rest`. A class may have none, so each gets one more, spread as all are."""
+    count = np.maximum(rest.sum(axis=0), 1)
+    centre = train.sum(axis=0, where=rest) / count
+    gaps = np.where(rest, train - centre, 0.0)
+    spread = (gaps**2).sum(axis=0) / count
+    sizes = members @ rest + 1
+    means = members @ gaps / sizes
+    variances = (members @ gaps**2 + spread) / sizes - means**2
+    terms = _gaussian(test - centre, means[:, None], variances[:, None])
+    return np.where(spread > _VARIANCE_FLOOR, terms, 0.0)
