@@ -21,17 +21,24 @@ class Knn:
     imports = ("selbench_plugins.classifiers._knn_kernel",)
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        from selbench_plugins.classifiers._knn_kernel import neighbours
+        from selbench_plugins.classifiers._knn_kernel import arranged, neighbours
 
-        by_column, y = np.array(split.train.T, order="C"), split.y.astype(np.int64)
+        rows, standing = arranged(split.train, split.y, split.n_classes), _standing(split)
         test, n_classes, cityblock = split.test, split.n_classes, self.distance == "cityblock"
         # The kernel's Euclidean distances are squared.
         power = 0.0 if self.weights == "uniform" else 1.0 if cityblock else 0.5
-        rule = (min(self.k, len(y)), cityblock, power)
+        rule = (min(self.k, len(split.y)), cityblock, power)
 
         def predict(masks: Mask) -> Floats:
             shares = np.zeros((len(masks), len(test), n_classes))
-            neighbours(by_column, y, test, masks, rule, shares)
+            neighbours(rows, standing, test, masks, rule, shares)
             return shares
 
         return predict
+
+
+def _standing(split: PreparedSplit) -> Floats:
+    """Rank the classes for an even vote: by size, then by their values, never by row order."""
+    sizes = np.bincount(split.y, minlength=split.n_classes)
+    sums = np.bincount(split.y, split.train.sum(axis=1), minlength=split.n_classes)
+    return np.lexsort((sums.round(6), sizes)).argsort().astype(float)
