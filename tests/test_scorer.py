@@ -50,6 +50,12 @@ def test_of_equals_the_smallest_wins_and_repeats_are_free():
     assert (found.selected, found.score, found.evaluations, found.stopped) == ([0, 4], 1, 4, None)
 
 
+def test_of_equals_in_size_too_the_order_of_asking_does_not_count():
+    equals = masks([0, 4], [0, 5], [0, 6])
+    one, other = (search(lambda scorer, _, m=m: scorer(m)) for m in (equals, equals[::-1]))
+    assert one.selected == other.selected
+
+
 def test_the_empty_mask_and_masks_outside_the_limits_score_worst_and_cost_nothing():
     def body(scorer, _):
         assert scorer(masks([], [0, 1, 2], [0], [1])).tolist() == [-np.inf, -np.inf, 1, 0]

@@ -95,7 +95,8 @@ def test_the_greedy_walks_follow_the_ranking():
         score = {
             tuple(mask): round(s, 10) for mask, s in zip(trace.masks, trace.scores, strict=True)
         }
-        order = sorted(range(13), key=lambda j: -trace.ranking[j] if forward else trace.ranking[j])
+        place = data("heart").tie_order
+        order = sorted(range(13), key=lambda j: (-trace.ranking[j], place[j]), reverse=not forward)
         mask = np.isin(range(13), order[:start])
         for j in [j for j in order[1:] if trace.ranking[j] > 0] if forward else order:
             step = mask ^ (np.arange(13) == j)

@@ -1,6 +1,7 @@
 """What a search may choose from, and what it answers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,20 @@ class Limits:
     # Each feature's place among equals, from `Dataset.tie_order`.
     tie_order: Ints | None = None
 
+    @cached_property
+    def in_turn(self) -> Ints:
+        """All features, in the order in which equals are preferred."""
+        return np.arange(len(self.keep)) if self.tie_order is None else np.argsort(self.tie_order)
+
+    def ranked(self, merit: Floats) -> Ints:
+        """Return the features that must stay, then the others from the highest merit down."""
+        turn = self.in_turn
+        return turn[np.lexsort((-merit[turn], ~self.keep[turn]))]
+
+    def prefers(self, mask: Mask, other: Mask) -> bool:
+        """Say whether `mask` wins a tie: of the features in which they differ, it has the first."""
+        return mask[self.in_turn].tobytes() > other[self.in_turn].tobytes()
+
     def allow(self, masks: Mask) -> Mask:
         """Say for each mask whether it is within the limits."""
         sizes = masks.sum(axis=-1)
@@ -45,11 +60,10 @@ class Limits:
     def best(self, merit: Floats, size: int) -> Mask:
         """Return the features that must stay, filled by merit to the allowed size nearest `size`.
 
-        Equal merits go in column order.
+        Equal merits go by `tie_order`.
         """
-        order = np.lexsort((-merit, ~self.keep))
         mask = np.zeros_like(self.keep)
-        mask[order[: min(max(size, self.fewest), self.most)]] = True
+        mask[self.ranked(merit)[: min(max(size, self.fewest), self.most)]] = True
         return mask
 
     def repair(self, masks: Mask, rng: Rng) -> Mask:

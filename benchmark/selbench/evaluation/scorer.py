@@ -201,11 +201,15 @@ class InnerScorer:
         )
         for i, (key, rank) in enumerate(zip(keys, ranks, strict=True)):
             self._memo[key] = _Score(rank[1], values[i], folds[i])
-            if gain := rank > self._best_rank:
+            gain = rank > self._best_rank
+            if gain or (rank == self._best_rank and self._wins_tie(masks[i])):
                 self._best, self._best_rank = key, rank
             if self._goal.patience is not None:
                 gain = self._extends_front(masks[i], values[i]) if self._goal.objectives else gain
                 self._since_gain = 0 if gain else self._since_gain + 1
+
+    def _wins_tie(self, mask: Mask) -> bool:
+        return self.limits.prefers(mask, self._unpack([self._best])[0])
 
     def _extends_front(self, mask: Mask, values: Floats) -> bool:
         losses = self._losses(mask[None], values[None])

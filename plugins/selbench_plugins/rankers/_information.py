@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from selbench import Dataset, Floats
-from selbench_plugins.rankers._information_kernel import MISSING, information, mdl_bins
+from selbench_plugins.rankers._columns import within_one
+from selbench_plugins.rankers._information_kernel import MISSING, information, mdl_bins, shared_out
 
 
 def supervised_bins(rows: Dataset) -> Any:
@@ -23,9 +24,10 @@ def supervised_bins(rows: Dataset) -> Any:
 
 def three_bins(rows: Dataset) -> Any:
     """Return features x rows: below, within or above half a standard deviation of the mean."""
-    X = np.ma.masked_invalid(rows.X) if np.isnan(rows.X).any() else rows.X
+    values = within_one(rows.X)
+    X = np.ma.masked_invalid(values) if np.isnan(values).any() else values
     mean, half = (np.ma.filled(value, 0.0) for value in (X.mean(axis=0), X.std(axis=0) / 2))
-    bins = (mean - half < rows.X).astype(np.int32) + (mean + half < rows.X)
+    bins = (mean - half < values).astype(np.int32) + (mean + half < values)
     bins[np.isnan(rows.X)] = MISSING
     return _with_categories(np.ascontiguousarray(bins.T), rows)
 
@@ -34,8 +36,23 @@ def gains(bins: Any, target: Any) -> tuple[Floats, Floats]:
     """Return each feature's information about `target`, and its own entropy."""
     found, own = np.empty((2, len(bins)))
     information(bins, target.astype(np.int64), _n_log_n(len(target)), found, own)
-    # Gains that differ by rounding alone must tie.
-    return np.maximum(found.round(12), 0.0), own
+    return _rounded(found), _rounded(own)
+
+
+def class_gains(rows: Dataset) -> tuple[Floats, Floats]:
+    """Return `gains` about the class as WEKA has them, with missing cells shared among the bins."""
+    bins = supervised_bins(rows)
+    found, own = gains(bins, rows.y)
+    gappy = (bins == MISSING).any(axis=1)
+    shared = np.zeros((2, np.count_nonzero(gappy)))
+    shared_out(bins[gappy], rows.y.astype(np.int64), rows.n_classes, *shared)
+    found[gappy], own[gappy] = _rounded(shared)
+    return found, own
+
+
+def _rounded(bits: Floats) -> Floats:
+    """Gains that differ by rounding alone must tie."""
+    return np.asarray(np.maximum(bits.round(12), 0.0))
 
 
 def _with_categories(bins: Any, rows: Dataset) -> Any:

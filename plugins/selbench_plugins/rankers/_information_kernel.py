@@ -100,7 +100,40 @@ def information(bins: Array, target: Array, n_log_n: Array, gains: Array, own: A
                 counts[i] = 0
 
 
+@kernel_step
+def _bits(share: float) -> float:
+    return -share * np.log2(share) if share > 0 else 0.0
+
+
+@kernel
+def shared_out(bins: Array, y: Array, k: int, gains: Array, own: Array) -> None:
+    """As `information`, but a row without a bin goes to every bin, in proportion to their sizes."""
+    n, class_sizes = len(y), np.zeros(k)
+    for label in y:
+        class_sizes[label] += 1
+    for j in range(len(bins)):
+        most = 0
+        for i in range(n):
+            most = max(most, bins[j, i] + 1)
+        # MISSING indexes the extra, last row.
+        counts, sizes = np.zeros((most + 1, k)), np.zeros(most + 1)
+        for i in range(n):
+            counts[bins[j, i], y[i]] += 1
+            sizes[bins[j, i]] += 1
+        if most == 0:
+            continue
+        for c in range(k):
+            gains[j] += _bits(class_sizes[c] / n)
+        for b in range(most):
+            share = sizes[b] / (n - sizes[MISSING])
+            own[j] += _bits(share)
+            for c in range(k):
+                gains[j] -= _bits((counts[b, c] + share * counts[MISSING, c]) / n)
+        gains[j] += own[j]
+
+
 with first_use("information gain", information):
     _bins, _y, _table = np.zeros((1, 1), np.int32), np.zeros(1, np.int64), np.zeros(2)
     mdl_bins(np.zeros((1, 1)), np.zeros((1, 1), np.int64), _y, 1, _table, _bins)
+    shared_out(_bins, _y, 1, np.zeros(1), np.zeros(1))
     information(_bins, _y, _table, np.zeros(1), np.zeros(1))

@@ -6,6 +6,7 @@ import numpy as np
 
 from selbench import Dataset, Floats, Rng, prepare
 from selbench_plugins.classifiers.random_forest import RandomForest
+from selbench_plugins.rankers._columns import columns_in_turn
 
 _TREES = 500
 
@@ -22,6 +23,7 @@ class ForestImportance:
 
         split = prepare(rows)
         growth = Growth(_TREES, "sqrt", None, 1, True, int(rng.integers(2**31)))
-        ranked = RankedRows(split.train, split.y, np.ones(rows.n_classes))
-        found = importances(ranked.grow(np.arange(len(split.owner)), growth))
-        return np.asarray(np.bincount(split.owner, found), dtype=float)
+        turn = columns_in_turn(split, rows)
+        ranked = RankedRows(split.train[:, turn], split.y, np.ones(rows.n_classes))
+        found = importances(ranked.grow(np.arange(len(turn)), growth))
+        return np.asarray(np.bincount(split.owner[turn], found), dtype=float)

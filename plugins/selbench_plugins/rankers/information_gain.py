@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Floats, Rng
+from selbench_plugins.rankers._chance import informative_leader
 
 KERNEL = ("selbench_plugins.rankers._information",)
 
@@ -17,9 +18,12 @@ class InformationGain:
     imports = KERNEL
 
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
-        from selbench_plugins.rankers._information import gains, supervised_bins
+        from selbench_plugins.rankers._information import class_gains
 
-        return gains(supervised_bins(rows), rows.y)[0]
+        return class_gains(rows)[0]
+
+    def stands_out(self, rows: Dataset, merit: Floats) -> bool:
+        return informative_leader(rows, merit)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,10 @@ class GainRatio:
     imports = KERNEL
 
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
-        from selbench_plugins.rankers._information import gains, supervised_bins
+        from selbench_plugins.rankers._information import class_gains
 
-        gain, own = gains(supervised_bins(rows), rows.y)
+        gain, own = class_gains(rows)
         return np.asarray(gain / np.where(own > 0, own, 1.0))
+
+    def stands_out(self, rows: Dataset, merit: Floats) -> bool:
+        return informative_leader(rows, merit)

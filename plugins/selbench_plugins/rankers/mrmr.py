@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Floats, Rng
+from selbench_plugins.rankers._chance import informative_leader
 from selbench_plugins.rankers.information_gain import KERNEL
 
 # Each pick costs a pass over all features, so the rest follow in the order of the last pass.
@@ -21,7 +22,8 @@ class Mrmr:
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
         from selbench_plugins.rankers._information import gains, three_bins
 
-        bins = three_bins(rows)
+        # In this order, the first of equals does not depend on the order of the columns.
+        bins = three_bins(rows)[np.argsort(rows.tie_order)]
         relevance, own = gains(bins, rows.y)
         # A constant feature is redundant with nothing, and would otherwise come early.
         relevance[own < 1e-9] = -np.inf
@@ -33,4 +35,7 @@ class Mrmr:
             worth[picked] = -np.inf
         rest = np.argsort(-worth, kind="stable")
         order = np.concatenate([picked, rest[~np.isin(rest, picked)]])
-        return np.asarray(len(order) - order.argsort(), dtype=float)
+        return np.asarray(len(order) - order.argsort()[rows.tie_order], dtype=float)
+
+    def stands_out(self, rows: Dataset, merit: Floats) -> bool:
+        return informative_leader(rows, merit)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Floats, Rng, prepare
+from selbench_plugins.rankers._chance import informative_leader
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,15 @@ class MutualInformation:
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
         from sklearn.feature_selection import mutual_info_classif
 
-        split, X = prepare(rows), np.nan_to_num(rows.X, nan=-1)
+        split, X = prepare(rows, scale=True), np.nan_to_num(rows.X, nan=-1)
         X[:, split.owner[~split.indicator]] = split.train[:, ~split.indicator]
         nominal, seed = np.isin(range(rows.n_features), list(rows.categories)), rng.integers(2**31)
-        found = mutual_info_classif(X, rows.y, discrete_features=nominal, random_state=int(seed))
-        return np.asarray(found)
+        # The estimate adds noise to the columns by their position.
+        turn = np.argsort(rows.tie_order)
+        found = mutual_info_classif(
+            X[:, turn], rows.y, discrete_features=nominal[turn], random_state=int(seed)
+        )
+        return np.asarray(found[rows.tie_order].round(12))
+
+    def stands_out(self, rows: Dataset, merit: Floats) -> bool:
+        return informative_leader(rows, merit)

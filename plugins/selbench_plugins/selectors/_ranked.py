@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench import Floats, Limits, Scorer, SearchOver, Selection, option
+from selbench import Dataset, Floats, Limits, Scorer, SearchOver, Selection, option
+from selbench_plugins.selectors._remarks import remark_on_ranking
 
 # Every size up to this is tried. Past it, sizes grow by about a quarter each.
 _EVERY_SIZE = 30
@@ -22,13 +23,16 @@ class Ranked:
     def expected_subsets(self, limits: Limits) -> int:
         return len(_sizes(limits))
 
-    def top(self, merit: Floats, scorer: Scorer) -> Selection:
+    def top(self, rows: Dataset, merit: Floats, scorer: Scorer) -> Selection:
         limits, usable = scorer.limits, np.where(np.isnan(merit), -np.inf, merit)
-        if self.k is not None:
-            return Selection(limits.best(usable, self.k), ranking=merit)
-        with suppress(SearchOver):
-            scorer(np.array([limits.best(usable, size) for size in _sizes(limits)]))
-        return Selection(scorer.best, ranking=merit)
+        if self.k is None:
+            with suppress(SearchOver):
+                scorer(np.array([limits.best(usable, size) for size in _sizes(limits)]))
+            mask = scorer.best
+        else:
+            mask = limits.best(usable, self.k)
+        remark_on_ranking(rows, usable, mask, limits)
+        return Selection(mask, ranking=merit)
 
 
 def _sizes(limits: Limits) -> list[int]:

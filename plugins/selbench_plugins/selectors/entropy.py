@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from selbench import Dataset, Floats, Limits, Rng, Scorer, SearchOver, Selection, option
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
+from selbench_plugins.selectors._remarks import remark_on_merits, remark_on_ranking
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,12 @@ class _Entropy:
     def _search(
         self, rows: Dataset, scorer: Scorer, rng: Rng, walk: Callable[[Floats, Scorer], None]
     ) -> Selection:
-        gains = InformationGain().rank(rows, rng)
+        ranker = InformationGain()
+        gains = ranker.rank(rows, rng)
+        remark_on_merits(ranker, rows, gains)
         with suppress(SearchOver):
             walk(gains, scorer)
+        remark_on_ranking(rows, gains, scorer.best, scorer.limits)
         return Selection(scorer.best, ranking=gains)
 
 
@@ -52,13 +54,14 @@ class EntropyBackward(_Entropy):
 
 def _add(gains: Floats, scorer: Scorer) -> None:
     scorer(scorer.limits.best(gains, 1))
-    for feature in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains)]:
+    ranked = scorer.limits.ranked(gains)
+    for feature in ranked[gains[ranked] > 0]:
         _try_step(scorer, feature, True)
 
 
 def _drop(gains: Floats, scorer: Scorer) -> None:
     scorer(scorer.limits.best(gains, len(gains)))
-    for feature in np.argsort(gains, kind="stable"):
+    for feature in scorer.limits.ranked(gains)[::-1]:
         _try_step(scorer, feature, False)
 
 

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, islice
 
 import numpy as np
 
-from selbench import Context, Dataset, Limits, Mask, Rng, Scorer, Unfit, option
+from selbench import Context, Dataset, Limits, Mask, Rng, Scorer, SearchOver, Unfit, option
+from selbench_plugins.selectors._remarks import remark_on_ties
 
 _BATCH = 1024
 
@@ -37,13 +39,18 @@ class Exhaustive:
             )
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Mask:
-        for masks in _batches(scorer.limits):
-            scorer(masks)
-        return scorer.best
+        with suppress(SearchOver):
+            for masks in _batches(scorer.limits):
+                scorer(masks)
+        best, scored = scorer.best, scorer.scored
+        fitness = scorer(scored[scored.sum(axis=1) == best.sum()])
+        if np.count_nonzero(fitness == fitness.max()) > 1:
+            remark_on_ties()
+        return best
 
 
 def _batches(limits: Limits) -> Iterator[Mask]:
-    free, kept = np.flatnonzero(~limits.keep), int(limits.keep.sum())
+    free, kept = limits.in_turn[~limits.keep[limits.in_turn]], int(limits.keep.sum())
     for size in range(limits.fewest - kept, limits.most - kept + 1):
         subsets = combinations(free.tolist(), size)
         while batch := list(islice(subsets, _BATCH)):

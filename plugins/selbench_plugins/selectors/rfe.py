@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from selbench import Dataset, Rng, Scorer, Selection, option, prepare
+from selbench import Dataset, Floats, Rng, Scorer, Selection, option, prepare
 from selbench_plugins.classifiers.logistic import Logistic
 from selbench_plugins.classifiers.svm import Svm
+from selbench_plugins.rankers._columns import columns_in_turn
 from selbench_plugins.selectors._ranked import Ranked
 
 # From here down, columns go one at a time. Above it they go a fifth at a time.
@@ -20,21 +21,22 @@ class Rfe(Ranked):
 
     model: Literal["logistic", "svm", "forest"] = option("logistic", "what judges importance")
 
-    imports = ("sklearn.feature_selection",)
+    imports = ("sklearn.linear_model", "sklearn.svm")
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Selection:
-        from sklearn.feature_selection import RFE
-
         split, model = prepare(rows, scale=True), self._model(int(rng.integers(2**31)))
-        left, lasted = np.arange(len(split.owner)), np.zeros(len(split.owner))
+        left = columns_in_turn(split, rows)
+        dropped: list[int] = []
         while len(left) > 1:
-            target = max(_ONE_BY_ONE, len(left) * 4 // 5) if len(left) > _ONE_BY_ONE else 1
-            step = len(left) - target if target > 1 else 1
-            found = RFE(model, n_features_to_select=target, step=step)
-            found.fit(split.train[:, left], split.y)
-            lasted[left] += found.ranking_.max() - found.ranking_
-            left = left[found.support_]
-        return self.top(split.by_feature(lasted), scorer)
+            staying = len(left) - 1
+            if len(left) > _ONE_BY_ONE:
+                staying = max(_ONE_BY_ONE, len(left) * 4 // 5)
+            importance = _importances(model.fit(split.train[:, left], split.y))
+            best_first = np.argsort(-importance, kind="stable")
+            dropped.extend(left[best_first[staying:]][::-1])
+            left = left[np.sort(best_first[:staying])]
+        lasted = np.argsort([*dropped, *left]).astype(float)
+        return self.top(rows, split.by_feature(lasted), scorer)
 
     def _model(self, seed: int) -> Any:
         if self.model != "forest":
@@ -42,3 +44,9 @@ class Rfe(Ranked):
         from selbench_plugins.estimators import ForestClassifier
 
         return ForestClassifier(random_state=seed)
+
+
+def _importances(model: Any) -> Floats:
+    if hasattr(model, "coef_"):
+        return np.asarray((model.coef_**2).sum(axis=0))
+    return np.asarray(model.feature_importances_)

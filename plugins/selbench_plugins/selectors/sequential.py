@@ -1,12 +1,14 @@
 """Sequential selection, plain or floating (Pudil, Novovičová and Kittler 1994)."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from selbench import Context, Dataset, Limits, Mask, Rng, Scorer, Unfit, option
+from selbench import Context, Dataset, Ints, Limits, Mask, Rng, Scorer, SearchOver, Unfit, option
+from selbench_plugins.selectors._remarks import remark_on_ties
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,28 @@ class Sequential:
             raise Unfit(f"selector.size must be {limits.fewest} to {limits.most}, got {self.size}")
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Mask:
+        ties: list[Ints] = []
+        mask = self._end_of_walk(scorer, ties)
+        if any(mask[tied].any() and not mask[tied].all() for tied in ties):
+            remark_on_ties()
+        return mask
+
+    def _end_of_walk(self, scorer: Scorer, ties: list[Ints]) -> Mask:
         limits = scorer.limits
         last = limits.most if self.direction == "forward" else limits.fewest
-        for mask in self._walk(scorer):
-            if mask.sum() == self.size:
-                return mask
-            stalled = limits.allow(mask) and not np.array_equal(mask, scorer.best)
-            if mask.sum() == last or (self.size == "auto" and stalled):
-                break
+        with suppress(SearchOver):
+            for mask in self._walk(scorer, ties):
+                if mask.sum() == self.size:
+                    return mask
+                if mask.sum() == last or (self.size == "auto" and _stalled(scorer, mask)):
+                    break
         return scorer.best
 
-    def _walk(self, scorer: Scorer) -> Iterator[Mask]:
-        """Yield, after each step, the best subset that is known of the size reached."""
+    def _walk(self, scorer: Scorer, ties: list[Ints]) -> Iterator[Mask]:
+        """Yield, after each step, the best subset that is known of the size reached.
+
+        `ties` gathers, for each step, the features whose moves were the fittest.
+        """
         adding, keep = self.direction == "forward", scorer.limits.keep
         mask = keep.copy() if adding else np.ones_like(keep)
         by_size: dict[int, tuple[float, Mask]] = {}
@@ -59,22 +71,40 @@ class Sequential:
         if mask.any() and improves(float(scorer.on_the_way(mask)), mask):
             yield mask
         while step := _best_step(scorer, mask, adding, keep):
-            spared = keep | (step[1] ^ mask)
-            fitness, mask = step
+            spared = keep | (step.mask ^ mask)
+            fitness, mask, tied = step
+            ties.append(tied)
             improves(fitness, mask)
             while self.floating and (back := _best_step(scorer, mask, not adding, spared)):
-                if back[0] <= fitness or not improves(*back):
+                if back.fitness <= fitness or not improves(back.fitness, back.mask):
                     break
-                fitness, mask = back
+                fitness, mask, tied = back
+                ties.append(tied)
             yield by_size[int(mask.sum())][1]
 
 
-def _best_step(scorer: Scorer, mask: Mask, adding: bool, spared: Mask) -> tuple[float, Mask] | None:
-    """Return the fittest neighbour; of equals, the one from the first column."""
-    movable = np.flatnonzero((mask != adding) & ~spared)
+class _Step(NamedTuple):
+    fitness: float
+    mask: Mask
+    tied: Ints
+
+
+def _stalled(scorer: Scorer, mask: Mask) -> bool:
+    """Say whether an allowed subset of another size, or a fitter one, is the best so far."""
+    if not scorer.limits.allow(mask):
+        return False
+    best = scorer.best
+    return bool(mask.sum() != best.sum() or scorer(mask) < scorer(best))
+
+
+def _best_step(scorer: Scorer, mask: Mask, adding: bool, spared: Mask) -> _Step | None:
+    """Return the fittest neighbour; of equals, the one that the limits prefer."""
+    turn = scorer.limits.in_turn if adding else scorer.limits.in_turn[::-1]
+    movable = turn[((mask != adding) & ~spared)[turn]]
     if not len(movable) or (not adding and mask.sum() == 1):
         return None
     neighbours = np.tile(mask, (len(movable), 1))
     neighbours[np.arange(len(movable)), movable] = adding
     fitness = scorer.on_the_way(neighbours)
-    return float(fitness.max()), neighbours[fitness.argmax()].copy()
+    best = fitness.argmax()
+    return _Step(float(fitness[best]), neighbours[best].copy(), movable[fitness == fitness[best]])

@@ -6,6 +6,7 @@ import numpy as np
 
 from selbench import Dataset, Ranker, Rng, Scorer, Selection, option
 from selbench_plugins.selectors._ranked import Ranked
+from selbench_plugins.selectors._remarks import remark_on_merits
 
 
 @dataclass(frozen=True)
@@ -28,4 +29,5 @@ class TopK(Ranked):
             raise ValueError(
                 f"rank() must return one number for each of {rows.n_features} features"
             )
-        return self.top(merit, scorer)
+        remark_on_merits(self.ranker, rows, merit)
+        return self.top(rows, merit, scorer)
