@@ -115,7 +115,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         **_summary(result),
         "metrics": {name: found for name, found in estimates.items() if not np.isnan(found.mean)},
         "runs": {"scores": by_run, "mean": by_run.mean(), **result.over_runs},
-        "confusion": [[int(n) if n == int(n) else n for n in row] for row in result.confusion],
+        "confusion": result.confusion,
         "selection_frequency": {data.features[j]: shares[j] for j in np.flatnonzero(shares)},
     }
     return {

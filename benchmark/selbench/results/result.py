@@ -105,9 +105,10 @@ class Result:
         return masks
 
     @cached_property
-    def confusion(self) -> Floats:
+    def confusion(self) -> Ints | Floats:
         """True class x predicted class in one pass of the protocol: the mean over all passes."""
-        return np.asarray(np.sum([fold.confusion for fold in self.folds], axis=0) / self.passes)
+        total: Ints = np.sum([fold.confusion for fold in self.folds], axis=0)
+        return total / self.passes if (total % self.passes).any() else total // self.passes
 
     @property
     def passes(self) -> int:
