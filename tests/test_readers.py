@@ -42,7 +42,7 @@ def either_path(request, monkeypatch):
     if request.param == "quick":
         for name in ("_FIRST_BLOCK", "_BLOCK", "_WORTH_ARROW"):
             monkeypatch.setattr(f"selbench_plugins.readers.text.{name}", 300)
-        monkeypatch.setattr("selbench.tables.files._WORTH_MAPPING", 300)
+        monkeypatch.setattr("selbench.tables.contents._WORTH_MAPPING", 300)
 
 
 def old_excel(path):
@@ -92,7 +92,7 @@ FORMS = {
     "dense.arff": ARFF + BODY,
     "sparse.arff.gz": gzip.compress((ARFF + SPARSE).encode()),
     "keel.dat": ARFF.replace("real", "real [0.0, 9.0]").replace(
-        "@data", "@inputs age\n@outputs kind\n@data"
+        "@data", f"@inputs {', '.join(HEART.features)}\n@outputs kind\n@data"
     )
     + BODY.replace(",", ", "),
     "book.xlsx": lambda path: FRAME.to_excel(path, index=False),
@@ -211,11 +211,11 @@ def changed(line, column, cell, text=CSV, separator=","):
         (changed(9, 4, "high"), ['t.csv, line 9, column "cholesterol": "high"', "dataset.missing"]),
         (changed(2, 0, "old"), ['line 2, column "age"']),
         (changed(9, 4, "inf"), ['line 9, column "cholesterol"']),
-        (changed(9, 4, "<200"), ['line 9, column "cholesterol"']),
-        (changed(9, 4, '"1,234"'), ['line 9, column "cholesterol": "1,234"', "dataset.decimal"]),
+        (changed(9, 4, "~200"), ['line 9, column "cholesterol"']),
+        (changed(9, 9, '"1,234"'), ['line 9, column "oldpeak": "1,234"', "dataset.decimal"]),
         (
-            changed(9, 4, "1.234", GERMAN, ";"),
-            ['line 9, column "cholesterol": "1.234"', "dataset.decimal"],
+            changed(9, 9, "1.234", GERMAN, ";"),
+            ['line 9, column "oldpeak": "1.234"', "dataset.decimal"],
         ),
         (changed(9, 4, "12.5", GERMAN, ";"), ["line 9", "another decimal mark"]),
         (changed(30, 13, '"ill'), ["line 30", "never closed"]),
