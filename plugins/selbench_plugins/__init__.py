@@ -29,7 +29,17 @@ from selbench_plugins.rankers import (
     mutual_information,
     relieff,
 )
-from selbench_plugins.readers import arff, libsvm, matlab, parquet, text, workbook
+from selbench_plugins.readers import (
+    arff,
+    geo,
+    libsvm,
+    matlab,
+    orange,
+    parquet,
+    readstat,
+    text,
+    workbook,
+)
 from selbench_plugins.selectors import (
     entropy,
     exhaustive,
@@ -65,6 +75,10 @@ def selbench_readers() -> Components:
         "matlab": matlab.Matlab,
         "libsvm": libsvm.Libsvm,
         "parquet": parquet.Parquet,
+        "spss": readstat.Spss,
+        "stata": readstat.Stata,
+        "orange": orange.Orange,
+        "geo": geo.Geo,
     }
 
 

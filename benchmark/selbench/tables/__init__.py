@@ -11,24 +11,33 @@ from selbench.tables.cells import (
     as_cell,
     cells_from_columns,
     check_size,
-    stacked,
+    distinct_of,
 )
-from selbench.tables.files import most_unpacked, plain_stem, read_cells, read_text, too_packed
+from selbench.tables.contents import most_unpacked, read_text, too_packed
+from selbench.tables.declared import AN_ID, DATES, IGNORED, with_levels, with_targets
+from selbench.tables.files import plain_stem, read_cells
+from selbench.tables.joining import beside, stacked, with_labels
 from selbench.tables.layout import TableInRows, cells_from_rows, sample_of
 from selbench.tables.numbers import LARGEST_EXACT, is_any_number
 from selbench.tables.target import TARGET_NAMES
+from selbench.tables.transposing import transposed
 
 __all__ = [
+    "AN_ID",
+    "DATES",
+    "IGNORED",
     "LARGEST_EXACT",
     "MISSING",
     "TARGET_NAMES",
     "CellsBuilder",
     "TableInRows",
     "as_cell",
+    "beside",
     "cells_from_columns",
     "cells_from_rows",
     "check_size",
     "dataset_from",
+    "distinct_of",
     "find_column",
     "is_any_number",
     "most_unpacked",
@@ -38,4 +47,8 @@ __all__ = [
     "sample_of",
     "stacked",
     "too_packed",
+    "transposed",
+    "with_labels",
+    "with_levels",
+    "with_targets",
 ]

@@ -1,7 +1,8 @@
 """A table as a reader hands it over: named columns of numbers and words, with no meaning yet."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,10 +13,10 @@ from selbench.contracts.dataset import MOST_CELLS
 from selbench.errors import UserError
 from selbench.tables.numbers import (
     LARGEST_EXACT,
+    decimal_mark,
     is_grouped,
     number_text,
     read_number,
-    uses_decimal_comma,
 )
 
 MOST_ROWS = 10_000_000
@@ -23,6 +24,9 @@ MOST_COLUMNS = 500_000
 NO_WORD = -1
 # Exact spellings, as among words "Na" or "None" may be meant.
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<null>", "<NA>"})
+# What a spreadsheet shows for a formula that failed, in its various languages.
+ERROR_VALUE = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]|#(?:NV|\w/\w|GETTING_DATA)|Err:\d{3}")
+_HOLDS_FLOAT = np.frompyfunc(float.__instancecheck__, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +34,7 @@ class Cells:
     """`numbers` is NaN wherever a cell is empty or a word. `codes[column]` indexes `words`.
 
     `lines` say where each row stands in `origin`. A name is empty where the table has none.
-    `target`, `nominal` and `numeric` are what the format itself declares.
+    `target`, `nominal`, `numeric` and the last four fields are what the format itself declares.
     """
 
     origin: str
@@ -45,6 +49,14 @@ class Cells:
     numeric: frozenset[int] = frozenset()
     notes: list[str] = field(default_factory=list)
     unit: str = "line"
+    # Columns whose words are all values, even NA or ?. Only an empty cell is missing there.
+    verbatim: frozenset[int] = frozenset()
+    # Columns that the format leaves equally likely to be the target.
+    candidates: tuple[int, ...] = ()
+    # Where the format omits zeros, and so whole columns: its own index of the first column.
+    sparse_from: int | None = None
+    # Why each of these columns is no feature.
+    roles: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def titles(self) -> list[str]:
@@ -82,6 +94,33 @@ class Cells:
         codes = {j: column[rows] for j, column in self.codes.items()}
         return replace(self, numbers=self.numbers[rows], codes=codes, lines=self.lines[rows])
 
+    def select(self, columns: Sequence[int]) -> "Cells":
+        """Return these columns, in this order, with what is declared about them."""
+        place = {j: at for at, j in enumerate(columns)}
+
+        def moved(chosen: Iterable[int]) -> list[int]:
+            return [place[j] for j in chosen if j in place]
+
+        return replace(
+            self,
+            names=[self.names[j] for j in columns],
+            numbers=self.numbers[:, list(columns)],
+            codes={place[j]: codes for j, codes in self.codes.items() if j in place},
+            target=None if self.target is None else place.get(self.target),
+            nominal=frozenset(moved(self.nominal)),
+            numeric=frozenset(moved(self.numeric)),
+            verbatim=frozenset(moved(self.verbatim)),
+            candidates=tuple(moved(self.candidates)),
+            roles={place[j]: role for j, role in self.roles.items() if j in place},
+        )
+
+    def has_word(self, column: int) -> Mask:
+        codes = self.codes.get(column)
+        return np.zeros(len(self.lines), dtype=bool) if codes is None else codes != NO_WORD
+
+    def filled(self, column: int) -> Mask:
+        return np.asarray(self.has_word(column) | ~np.isnan(self.numbers[:, column]))
+
 
 def check_size(origin: str, rows: int, columns: int) -> None:
     if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
@@ -102,6 +141,12 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split()))
 
 
+def distinct_of(values: Sequence[Any]) -> tuple[list[Any], Ints]:
+    """Return the distinct values in order of appearance, and each value's index among them."""
+    place = {value: at for at, value in enumerate(dict.fromkeys(values))}
+    return list(place), np.fromiter(map(place.__getitem__, values), np.int64, len(values))
+
+
 class CellsBuilder:
     """Collects blocks of rows. A column is `plain` while its cells are bare numbers or missing."""
 
@@ -119,10 +164,21 @@ class CellsBuilder:
         """Add rows of `texts`. With `numbers` for the plain columns, `texts` has the others."""
         given = self.plain & (numbers is not None)
         rows = self.add_numbers(lines, given, numbers)
-        if flat := np.asarray(texts, dtype=object).ravel().tolist():
-            distinct = {text: i for i, text in enumerate(dict.fromkeys(flat))}
-            index = np.fromiter(map(distinct.__getitem__, flat), np.int64).reshape(len(lines), -1)
-            self.put(rows, np.flatnonzero(~given), distinct, index)
+        block = np.asarray(texts, dtype=object).reshape(len(lines), -1) if len(lines) else None
+        if block is None or not block.size:
+            return
+        columns = np.flatnonzero(~given)
+        # Cells that are numbers already, as a workbook's are, need not be read one by one.
+        ready = _HOLDS_FLOAT(block).astype(bool)
+        values = block[ready].astype(float)
+        if np.isinf(values).any():
+            ready[:], values = False, values[:0]
+        distinct, found = distinct_of(block[~ready].tolist())
+        index = np.full(block.shape, len(distinct))
+        index[~ready] = found
+        self.put(rows, columns, [*distinct, ""], index)
+        at, column = np.nonzero(ready)
+        self._numbers[rows.start + at, columns[column]] = values
 
     def add_numbers(self, lines: Any, columns: Mask, numbers: Floats | None) -> slice:
         """Add rows with only some columns filled, and return their place for `put`."""
@@ -159,21 +215,10 @@ class CellsBuilder:
             for row in np.flatnonzero(codes[j] != NO_WORD).tolist():
                 if (value := read_number(words[codes[j][row]], self.comma, True)) is not None:
                     numbers[row, j], codes[j][row] = value, NO_WORD
-        names = list(map(tidy, names))
-        kept = [
-            j
-            for j, name in enumerate(names)
-            if name
-            or j in codes
-            or numbers[0, j] == numbers[0, j]
-            or not np.isnan(numbers[:, j]).all()
-        ]
-        if len(kept) < len(names):
-            numbers, names = numbers[:, kept], [names[j] for j in kept]
-            codes = {at: codes[j] for at, j in enumerate(kept) if j in codes}
-        return Cells(
-            self.origin, names, numbers, codes, words, self._lines[:n], self.comma, **declared
-        )
+        names, lines = list(map(tidy, names)), self._lines[:n]
+        cells = Cells(self.origin, names, numbers, codes, words, lines, self.comma, **declared)
+        kept = [j for j, name in enumerate(names) if name or cells.filled(j).any()]
+        return cells if len(kept) == len(names) else cells.select(kept)
 
     def _read(self, cell: Any) -> tuple[float, int, bool]:
         """Return a cell's number, its word's code, and whether it has thousands marks."""
@@ -212,35 +257,9 @@ def cells_from_columns(origin: str, columns: Iterable[tuple[str, Any]], **declar
         if values.dtype.kind not in "iuf" or not (np.nan_to_num(abs(values)) < LARGEST_EXACT).all()
     }
     sample = (cell for texts in wordy.values() for cell in texts[:100] if isinstance(cell, str))
-    builder = CellsBuilder(origin, n, len(named), uses_decimal_comma(sample), False)
+    builder = CellsBuilder(origin, n, len(named), decimal_mark(sample) == "comma", False)
     builder.plain[list(wordy)] = False
     numeric = [values for j, (_, values) in enumerate(named) if j not in wordy]
     texts = np.array(list(wordy.values()), dtype=object).T
     builder.add(range(1, n + 1), texts, np.array(numeric, dtype=float).reshape(len(numeric), n).T)
     return builder.cells([name for name, _ in named], unit="row", **declared)
-
-
-def stacked(first: Cells, second: Cells) -> Cells:
-    """Return the rows of two tables, whose columns are matched by name."""
-    theirs = {title: j for j, title in enumerate(second.titles)}
-    if odd := set(first.titles) ^ theirs.keys():
-        raise UserError(f'only one of {first.origin} and {second.origin} has "{min(odd)}"')
-    order = [theirs[title] for title in first.titles]
-
-    def codes(cells: Cells, j: int, shift: int) -> Ints:
-        found = cells.codes.get(j, np.full(len(cells.lines), NO_WORD))
-        return np.where(found == NO_WORD, NO_WORD, found + shift)
-
-    return replace(
-        first,
-        origin=f"{first.origin} or {second.origin}",
-        numbers=np.vstack([first.numbers, second.numbers[:, order]]),
-        codes={
-            j: np.r_[codes(first, j, 0), codes(second, other, len(first.words))]
-            for j, other in enumerate(order)
-            if j in first.codes or other in second.codes
-        },
-        words=first.words + second.words,
-        lines=np.r_[first.lines, second.lines],
-        notes=first.notes + second.notes,
-    )

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench.contracts.arrays import Floats, Ints
-from selbench.errors import UserError
-from selbench.tables.cells import MISSING, NO_WORD, Cells
-from selbench.tables.numbers import is_ambiguous, is_any_number, is_number_like, read_number
+from selbench.tables.cells import ERROR_VALUE, MISSING, NO_WORD, Cells
+from selbench.tables.numbers import read_number
 from selbench.tables.options import TableOptions
 
 _MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
@@ -21,7 +20,13 @@ _DATE = re.compile(
     rf"|{_MONTH} \d{{1,2}},? \d{{4}})(?:[t ]{_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
-_FEW = 10
+_DATE_NAME = re.compile(
+    r"(?i:dat(?:e|um)|fecha|time_?stamp|birthday|(?<![a-z])(?:dob|dt|born)(?![a-z]))"
+    r"|[A-Z]{2}(?:DT|DAT)$"
+)
+_NO_DATE_NAME = re.compile(r"(?i)(?<![a-z])to[\W_]?date|(?:up|candi|vali|man|se)date|since|until")
+# Days since 1900 (from 1920 to 2100), YYYYMMDD, and seconds or milliseconds since 1970.
+_SERIALS = ((7306, 73051), (19000101, 21000101), (3e8, 4.1e9), (3e11, 4.1e12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,7 @@ class Labels:
 def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
     """Read a column as categories. Letter case counts only if asked for, or declared."""
     index, texts = cells.factorised(column)
-    marks = _marks(options)
+    marks = _marks(cells, column, options, texts)
     exact = options.match_case or column in cells.nominal
     keys = [None if text in marks else text if exact else _folded(text) for text in texts]
     known = np.array([key is not None for key in keys])[index]
@@ -66,46 +71,34 @@ def words_of(cells: Cells, column: int, options: TableOptions) -> dict[str, int]
     codes = cells.codes.get(column, np.array([NO_WORD]))
     used, counts = np.unique(codes[codes != NO_WORD], return_counts=True)
     found: dict[str, int] = {}
-    marks, has_numbers = _marks(options), not np.isnan(cells.numbers[:, column]).all()
+    words = [cells.words[code] for code in used]
+    marks = _marks(cells, column, options, words)
+    has_numbers = not np.isnan(cells.numbers[:, column]).all()
     loose = _MISSING_AMONG_NUMBERS if has_numbers and options.missing is None else ()
-    for word, count in zip((cells.words[code] for code in used), counts.tolist(), strict=True):
+    for word, count in zip(words, counts.tolist(), strict=True):
         if word not in marks and word.casefold() not in loose:
             found[word] = found.get(word, 0) + count
     return found
 
 
-def is_dates(words: dict[str, int], rows: int) -> bool:
-    sample = list(words)[:200]
-    dates = sum(_DATE.fullmatch(word) is not None for word in sample)
-    return 2 * dates > len(sample) and 2 * sum(words.values()) > rows
-
-
-def refuse_stray_words(cells: Cells, column: int, words: dict[str, int]) -> None:
-    """Raise if the column is one of numbers: it must never quietly turn into categories."""
+def is_dates(cells: Cells, column: int, words: dict[str, int]) -> bool:
+    """Say whether a column holds dates: as text, or as numbers under a name that says so."""
+    named = is_named_as_date(cells.names[column])
+    if not words and not named:
+        return False
     numbers = cells.numbers[:, column]
     numbers = numbers[~np.isnan(numbers)]
-    near = {word: count for word, count in words.items() if is_number_like(word)}
-    if not len(numbers) and len(near) <= _FEW and not any(map(is_any_number, near)):
-        near = {}  # 1st, 2nd and 3rd are categories.
-    numeric, distinct = len(numbers) + sum(near.values()), len(np.unique(numbers)) + len(near)
-    mostly = 2 * numeric >= len(numbers) + sum(words.values())
-    if not (mostly or distinct > len(words) - len(near) or column in cells.numeric):
-        return
-    strays = [code for code, word in enumerate(cells.words) if word in words]
-    row = int(np.isin(cells.codes[column], strays).argmax())
-    word, title = cells.words[cells.codes[column][row]], cells.titles[column]
-    if is_ambiguous(word):
-        cause = "could have a decimal mark or a thousands mark; give dataset.decimal=point or comma"
-    elif read_number(word, not cells.comma) is not None and not word.isdigit():
-        cause = "has another decimal mark than the rest; correct it, or set dataset.decimal"
-    elif len(near) > _FEW:
-        cause = "is no plain number; remove units and signs from the column's cells, or drop it"
-    else:
-        cause = (
-            f'is no number; correct it, or give "dataset.missing=[{word[:40]}]" if it means '
-            f'missing, or "dataset.nominal=[{title}]" if the column holds categories'
-        )
-    raise UserError(f'{cells.place(row, column)}: "{word[:40]}" {cause}')
+    sample = list(words)[:200]
+    as_text = 2 * sum(_DATE.fullmatch(word) is not None for word in sample) > len(sample)
+    dates = sum(words.values()) if as_text else 0
+    if named:
+        serials = max(int(((low <= numbers) & (numbers < high)).sum()) for low, high in _SERIALS)
+        dates += serials if 2 * serials > len(numbers) else 0
+    return 3 * dates > len(numbers) + sum(words.values())
+
+
+def is_named_as_date(name: str) -> bool:
+    return _DATE_NAME.search(name) is not None and _NO_DATE_NAME.search(name) is None
 
 
 def numeric_marks(options: TableOptions) -> list[float]:
@@ -113,5 +106,10 @@ def numeric_marks(options: TableOptions) -> list[float]:
     return [value for mark in options.missing or () if (value := read_number(mark)) is not None]
 
 
-def _marks(options: TableOptions) -> Collection[str]:
-    return MISSING if options.missing is None else {"", *options.missing}
+def _marks(cells: Cells, column: int, options: TableOptions, texts: list[str]) -> Collection[str]:
+    """Return what stands for a missing cell in a column that has these texts."""
+    given = {"", *(options.missing or ())}
+    if column in cells.verbatim:
+        return given
+    errors = set(filter(ERROR_VALUE.fullmatch, texts))
+    return errors | (MISSING if options.missing is None else given)

@@ -1,62 +1,21 @@
-"""Opening a user's file: its bytes, its text, and the reader for its form."""
+"""Choosing the reader for a user's file."""
 
-import gzip
-import mmap
-import zlib
+import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from selbench.errors import UserError, suggest
-from selbench.registry.catalogue import catalogue
+from selbench.registry.catalogue import Entry, catalogue
 from selbench.tables.cells import Cells
+from selbench.tables.contents import MOST_BYTES, is_gzip, read_bytes, read_text, unzipped
+from selbench.tables.foreign import foreign_form
 from selbench.tables.options import ReadOptions
+from selbench.tables.transposing import transposed
 
-MOST_BYTES = 2_000_000_000
-# A packed file may always grow to the first figure, and beyond it by the second at most.
-_ALWAYS_ALLOWED, _MOST_GROWTH = 256_000_000, 100
-# From this size up, copying a file into memory is a tenth of the time that it takes to load.
-_WORTH_MAPPING = 5_000_000
-_FALLBACK_READER = "text"
-
-
-def most_unpacked(path: Path) -> int:
-    return min(MOST_BYTES, max(_ALWAYS_ALLOWED, _MOST_GROWTH * path.stat().st_size))
-
-
-def too_packed(path: Path) -> UserError:
-    return UserError(
-        f"{path.name} expands to over {most_unpacked(path) // 1_000_000:,} MB, the limit for a "
-        "file of its size; if it is real data, save it as a plain CSV file"
-    )
-
-
-def read_bytes(path: Path, most: int | None = None) -> Any:
-    """Return a file's content, or its first `most` bytes. One that ends in .gz is unpacked."""
-    packed, limit = path.suffix.lower() == ".gz", most_unpacked(path)
-    try:
-        with gzip.open(path) if packed else path.open("rb") as file:
-            if not packed and not most and path.stat().st_size > _WORTH_MAPPING:
-                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            data = file.read(most or (limit + 1 if packed else -1))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UserError(f"{path.name} is a damaged gzip file ({error}); fetch it again") from None
-    if packed and len(data) > limit:
-        raise too_packed(path)
-    return data
-
-
-def read_text(path: Path, options: ReadOptions, most: int | None = None) -> str:
-    """Return a file's text, with every line ending in a line feed."""
-    from bs4.dammit import UnicodeDammit
-
-    given = [options.encoding] if options.encoding else []
-    decoded = UnicodeDammit(read_bytes(path, most), given, user_encodings=["utf-8", "cp1252"])
-    text = (decoded.unicode_markup or "").removeprefix("\ufeff")
-    if most is None and "\0" in text[:4]:
-        raise UserError(
-            f"{path.name} is not text that can be read; set dataset.encoding or .format"
-        )
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+_FALLBACK_READER, _BUILT_IN = "text", "selbench"
+_HEAD_BYTES = 65_536
+_PACKED = (".gz", ".zip")
 
 
 def read_cells(path: Path, options: ReadOptions) -> Cells:
@@ -71,36 +30,96 @@ def read_cells(path: Path, options: ReadOptions) -> Cells:
     if path.stat().st_size > MOST_BYTES:
         raise UserError(f"{path.name} is over the limit of {MOST_BYTES // 10**9} GB; take a sample")
     try:
-        cells: Cells = _reader(path, options).read(path, options)
+        if _is_archive(path, options):
+            with TemporaryDirectory() as folder:
+                return _read(unzipped(path, Path(folder), known_suffixes()) or path, options)
+        return _read(path, options)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror or error}") from None
-    return cells
 
 
 def plain_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return _unpacked_name(path).suffix.lower()
 
 
 def plain_stem(path: Path) -> str:
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    return _unpacked_name(path).stem
 
 
 def known_suffixes() -> set[str]:
-    readers: Any = catalogue().of_kind("reader").values()
-    return {suffix for reader in readers for suffix in reader.suffixes}
+    return {suffix for entry in _readers() for suffix in _suffixes(entry)}
+
+
+def _unpacked_name(path: Path) -> Path:
+    """Return x.csv for x.csv.gz or x.csv.zip."""
+    packed = path.suffix.lower() in _PACKED and Path(path.stem).suffix
+    return Path(path.stem if packed or path.suffix.lower() == ".gz" else path.name)
+
+
+def _read(path: Path, options: ReadOptions) -> Cells:
+    reader = _reader(path, options)
+    if hasattr(reader, "signature") and is_gzip(path):
+        with TemporaryDirectory() as folder:
+            unpacked = Path(folder, _unpacked_name(path))
+            unpacked.write_bytes(read_bytes(path))
+            cells: Cells = reader.read(unpacked, options)
+    else:
+        cells = reader.read(path, options)
+    if not options.transpose or getattr(reader, "transposes", False):
+        return cells
+    if cells.target is not None or cells.candidates:
+        raise UserError(f"{cells.origin} has a row for each sample; leave out dataset.transpose")
+    return transposed(cells)
+
+
+def _is_archive(path: Path, options: ReadOptions) -> bool:
+    """Say whether it is a zip file, and not in the form of a plugin that would open it itself."""
+    for entry in _readers():
+        wanted = entry.name == options.format or path.suffix.lower() in _suffixes(entry)
+        if wanted and entry.origin != _BUILT_IN:
+            return False
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\3\4", b"PK\5\6")
 
 
 def _reader(path: Path, options: ReadOptions) -> Any:
-    """Go by the ending, unless that is plain text's: then a reader may recognise the content."""
     plugins = catalogue()
     if options.format is not None:
         return plugins.build("reader", options.format)
-    readers: dict[str, Any] = plugins.of_kind("reader")
-    for name, cls in readers.items():
-        if name != _FALLBACK_READER and plain_suffix(path) in cls.suffixes:
-            return plugins.build("reader", name)
-    head = read_text(path, options, most=65_536)
-    fitting = (
-        n for n, cls in readers.items() if hasattr(cls, "recognises") and cls().recognises(head)
-    )
-    return plugins.build("reader", next(fitting, _FALLBACK_READER))
+    entry = _fitting_reader(path, options)
+    if entry is None:
+        return plugins.build("reader", _FALLBACK_READER)
+    return plugins.configured(entry.cls, {}, "reader", entry.name)
+
+
+def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:
+    """A plugin gets the endings that it asks for. Otherwise content counts before the ending."""
+    readers = [entry for entry in _readers() if entry.name != _FALLBACK_READER]
+    by_ending = [entry for entry in readers if plain_suffix(path) in _suffixes(entry)]
+    if by_ending and by_ending[0].origin != _BUILT_IN:
+        return by_ending[0]
+    head = read_bytes(path, _HEAD_BYTES)
+    for entry in readers:
+        if hasattr(entry.cls, "signature") and re.match(entry.cls.signature, head):
+            return entry
+    text, foreign = read_text(path, options, _HEAD_BYTES), foreign_form(head)
+    # Text under the ending of a binary form, as many programs export it, is text.
+    binary = by_ending and hasattr(by_ending[0].cls, "signature")
+    if by_ending and not foreign and (not binary or "\0" in text):
+        return by_ending[0]
+    for entry in readers:
+        if hasattr(entry.cls, "recognises") and entry.cls().recognises(text):
+            return entry
+    if foreign:
+        raise UserError(f"{path.name} {foreign}")
+    return None
+
+
+def _readers() -> list[Entry]:
+    """Return the readers, those of plugins first."""
+    entries = (entry for entry in catalogue().entries if entry.kind == "reader")
+    return sorted(entries, key=lambda entry: entry.origin == _BUILT_IN)
+
+
+def _suffixes(entry: Entry) -> tuple[str, ...]:
+    return tuple(getattr(entry.cls, "suffixes", ()))

@@ -11,6 +11,7 @@ _NUMBER_LIKE = re.compile(
     r"[<>~≤≥$€£(]?\s*[-+\u2212]?\d[\d.,' ]*(?:[eE][-+]?\d+)?"
     r"\s*(?:[%$€£*]|[^\W\d_]{1,6}(?:/\w{1,4})?|°\w?)?[)-]?"
 )
+_LIMIT = re.compile(r"([<>≤≥])=? ?(.+)")
 SWAP_MARKS = str.maketrans(",.", ".,")
 # From here up a float cannot tell neighbouring whole numbers apart, as IDs need.
 LARGEST_EXACT = 2.0**53
@@ -54,11 +55,22 @@ def is_any_number(text: str) -> bool:
     return read_number(text, False, True) is not None or read_number(text, True, True) is not None
 
 
-def uses_decimal_comma(cells: Iterable[str]) -> bool:
-    """Say whether more cells can be read only with a decimal comma than only with a point."""
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """Return "comma" or "point", if more cells can be read only with that one than the other."""
     marked = [cell.strip() for cell in cells if "," in cell or "." in cell]
     readable = [(read_number(c, True, True), read_number(c, False, True)) for c in marked]
-    return sum((comma is not None) - (point is not None) for comma, point in readable) > 0
+    lead = sum((comma is not None) - (point is not None) for comma, point in readable)
+    if lead == 0:
+        return None
+    return "comma" if lead > 0 else "point"
+
+
+def read_limit(text: str, comma: bool) -> float | None:
+    """Return the number for a result out of range: half the limit for `<2`, the limit for `>90`."""
+    found = _LIMIT.fullmatch(text)
+    if found is None or (limit := read_number(found[2], comma)) is None:
+        return None
+    return limit / 2 if found[1] in "<≤" and limit > 0 else limit
 
 
 def number_text(value: float) -> str:

@@ -1,6 +1,5 @@
 """Every guess about a user's table, as an option that overrides it."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -21,11 +20,12 @@ class ReadOptions:
     header: bool | int | None = option(
         None, "whether the first row holds the names, or the line that does", at_least=0
     )
+    transpose: bool = option(False, "the file has a row for each feature, a column for each sample")
 
     def __post_init__(self) -> None:
         try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
             raise UserError(f'there is no dataset.encoding "{self.encoding}"; try cp1251') from None
 
 

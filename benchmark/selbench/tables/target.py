@@ -3,7 +3,7 @@
 import numpy as np
 
 from selbench.contracts.dataset import code_by_appearance, find_class, find_column
-from selbench.errors import UserError, listing
+from selbench.errors import Unfit, UserError, listing
 from selbench.tables.cells import Cells
 from selbench.tables.columns import Labels, labels_of
 from selbench.tables.numbers import is_any_number
@@ -18,24 +18,52 @@ def find_target(cells: Cells, options: TableOptions, taken: set[int]) -> int:
     """Return the column that the user or the format names, or the one plainly named so."""
     titles = cells.titles
     if options.target is not None:
-        return find_column(options.target, titles, cells.origin)
+        try:
+            return find_column(options.target, titles, cells.origin)
+        except Unfit as error:
+            raise Unfit(f"{error}{_transposed_hint(cells, options)}") from None
     if cells.target is not None:
         return cells.target
     free = [j for j in range(len(titles)) if j not in taken]
-    named = [j for j in free if cells.names[j].casefold() in TARGET_NAMES]
+    named = [j for j in cells.candidates if j not in taken]
+    named = named or [j for j in free if cells.names[j].casefold() in TARGET_NAMES]
     if len(named) == 1:
         return named[0]
-    half = _MOST_CANDIDATES_EXAMINED // 2
-    counts = {
-        j: len(labels_of(cells, j, options).names) for j in named or free[:half] + free[-half:]
-    }
-    likely = named or sorted(
-        (j for j in counts if 2 <= counts[j] <= _MOST_NUMBERED_CLASSES), key=counts.__getitem__
-    )
+    counts = _value_counts(cells, named or free, options)
+    likely = named or sorted(filter(lambda j: _is_few(counts[j]), counts), key=counts.__getitem__)
     shown = (f"{titles[j]} ({counts[j]} values)" for j in likely or counts)
     raise UserError(
         f"say which column of {cells.origin} holds the classes, with dataset.target=NAME or a "
-        f"position. Candidates: {listing(shown, 12)}"
+        f"position. Candidates: {listing(shown, 12)}{_transposed_hint(cells, options)}"
+    )
+
+
+def _value_counts(cells: Cells, columns: list[int], options: TableOptions) -> dict[int, int]:
+    half = _MOST_CANDIDATES_EXAMINED // 2
+    return {j: len(labels_of(cells, j, options).names) for j in columns[:half] + columns[-half:]}
+
+
+def _is_few(count: int) -> bool:
+    return 2 <= count <= _MOST_NUMBERED_CLASSES
+
+
+def _transposed_hint(cells: Cells, options: TableOptions) -> str:
+    """Return a line of advice if the first column names the rows, and no other holds classes."""
+    rows, width = cells.numbers.shape
+    if getattr(options, "transpose", False) or width < 4 or cells.nominal:
+        return ""
+    names = {text.casefold() for text in cells.texts(0)}
+    if len(names) < 0.8 * rows or not cells.has_word(0).any():
+        return ""
+    has_label_row = bool(names & {*TARGET_NAMES, str(options.target).casefold()} - {"none"})
+    counts = _value_counts(cells, list(range(1, width)), options).values()
+    few = sum(_is_few(count) and 2 * count <= rows for count in counts)
+    # Where every column has few values, as with genotypes, none of them stands out.
+    if not has_label_row and 0 < few < 0.9 * len(counts):
+        return ""
+    return (
+        "\nIf its rows are features and its columns samples, give dataset.transpose=true, and "
+        "dataset.labels=FILE if the labels are elsewhere"
     )
 
 
@@ -44,9 +72,9 @@ def read_classes(
 ) -> tuple[Labels, list[str]]:
     """Return each row's class, merged as asked, and notes. A continuous column is refused."""
     labels, title = labels_of(cells, column, options), cells.titles[column]
-    notes = [
-        f'Labels in "{title}" that differ only in case or a full stop are one class.'
-    ] * labels.respelt
+    notes = []
+    if labels.respelt:
+        notes.append(f'Labels in "{title}" that differ only in case or a full stop are one class.')
     names = list(labels.names)
     for new, olds in options.merge.items():
         for old in olds:
@@ -64,6 +92,7 @@ def read_classes(
             f'"{title}" in {cells.origin} has {len(names):,} different values, so it looks '
             "continuous, and selbench needs classes; give another dataset.target, bin it, or list "
             f"it in dataset.nominal if these are classes (at most {_MOST_CLASSES:,})"
+            f"{_transposed_hint(cells, options)}"
         )
     if tiny := [name for name, count in zip(names, counts, strict=True) if count < 3]:
         notes.append(f"Classes with under three rows, perhaps mistyped: {listing(tiny, 8)}.")

@@ -10,8 +10,9 @@ from selbench import REQUIRED, Context, Dataset, ReadOptions, TableOptions, Unfi
 
 @dataclass(frozen=True)
 class _Paths:
-    path: Path = option(REQUIRED, "CSV, TSV, a workbook, ARFF, KEEL, .mat, libsvm or Parquet")
+    path: Path = option(REQUIRED, "a table: CSV, a workbook, ARFF, SPSS, Stata, Parquet and more")
     test: Path | None = option(None, "a second file with the test rows; protocol=given")
+    labels: Path | None = option(None, "a second file with the labels, joined by sample name")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class File(ReadOptions, TableOptions, _Paths):
         if self.test is not None:
             second = tables.read_cells(self.test, self)
             cells, n_test = tables.stacked(cells, second), len(second.lines)
+        if self.labels is not None:
+            labels = tables.read_cells(self.labels, ReadOptions(encoding=self.encoding))
+            cells = tables.with_labels(cells, labels)
         return tables.dataset_from(tables.plain_stem(self.path), cells, self, n_test)
 
     def check(self, context: Context) -> None:

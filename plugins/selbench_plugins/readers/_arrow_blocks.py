@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from selbench import Mask, ReadOptions, tables
+from selbench import Floats, Mask, ReadOptions, tables
 
 # Adds a parsed lot to the table, given its first line's number, and returns how many lines it had.
 Adder = Callable[[int], int]
@@ -41,6 +41,51 @@ def parsed_ahead(
         yield from ((block, parsing.result()) for block, parsing in waiting)
 
 
+def typed_columns(
+    block: str,
+    plain: Mask,
+    separator: str,
+    marks: list[str],
+    *,
+    comma: bool = False,
+    quoted: bool = True,
+) -> tuple[Floats, dict[int, tuple[list[str], Any]]] | None:
+    """Parse lines. None unless all are whole, and the `plain` columns hold only finite numbers.
+
+    Return those columns, and each other one as its distinct texts and indices into them.
+    """
+    data, names = block.encode(), list(map(str, range(len(plain))))
+    types = {name: pa.float64() if p else _TEXT for name, p in zip(names, plain, strict=True)}
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+            csv.ParseOptions(
+                delimiter=separator, quote_char='"' if quoted else False, ignore_empty_lines=False
+            ),
+            csv.ConvertOptions(
+                column_types=types, null_values=marks, decimal_point="," if comma else "."
+            ),
+        )
+        (batch,) = table.combine_chunks().to_batches()
+    except (pa.ArrowException, ValueError):
+        return None
+    numbers = np.empty((len(batch), 0))
+    if plain.any():
+        chosen = batch.select(np.flatnonzero(plain).tolist())
+        numbers = np.asarray(chosen.to_tensor(null_to_nan=True))
+        if (
+            max(np.fmax.reduce(numbers, None), -np.fmin.reduce(numbers, None))
+            >= tables.LARGEST_EXACT
+        ):
+            return None
+    texts = {j: batch.column(j) for j in np.flatnonzero(~plain).tolist()}
+    return numbers, {
+        j: (column.dictionary.to_pylist(), np.from_dlpack(column.indices))
+        for j, column in texts.items()
+    }
+
+
 def _parsed(
     block: str, builder: Any, plain: Mask, separator: str, marks: list[str]
 ) -> Adder | None:
@@ -48,38 +93,20 @@ def _parsed(
         return None
     if separator == " ":
         block = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]{2,}|\t", " ", block))
-    data, names = block.encode(), list(map(str, range(len(plain))))
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(data),
-            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            csv.ConvertOptions(
-                column_types={
-                    n: pa.float64() if p else _TEXT for n, p in zip(names, plain, strict=True)
-                },
-                null_values=marks,
-                decimal_point="," if builder.comma else ".",
-            ),
-        )
-        (batch,) = table.combine_chunks().to_batches()
-    except (pa.ArrowException, ValueError):
+    parsed = typed_columns(block, plain, separator, marks, comma=builder.comma)
+    if parsed is None:
         return None
-    numbers = np.asarray(batch.select(np.flatnonzero(plain).tolist()).to_tensor(null_to_nan=True))
-    texts = {j: batch.column(j) for j in np.flatnonzero(~plain).tolist()}
-    distinct = {j: column.dictionary.to_pylist() for j, column in texts.items()}
-    words = "".join(word for found in distinct.values() for word in found)
-    largest = np.maximum(numbers.max(), -numbers.min())
-    if np.isnan(largest):
-        largest = np.fmax.reduce(np.abs(numbers), axis=1).max()
+    numbers, texts = parsed
+    words = "".join(word for distinct, _ in texts.values() for word in distinct)
     # A row without a number may be blank or a title, and a quote may have swallowed rows.
-    if not largest < tables.LARGEST_EXACT or '"' in words or "\n" in words:
+    doubtful = numbers[np.isnan(numbers[:, 0])]
+    if np.isnan(doubtful).all(axis=1).any() or '"' in words or "\n" in words:
         return None
 
     def add(first: int) -> int:
         rows = builder.add_numbers(np.arange(first, first + len(numbers)), plain, numbers)
-        for j, column in texts.items():
-            builder.put(rows, np.array([j]), distinct[j], np.from_dlpack(column.indices)[:, None])
+        for j, (distinct, index) in texts.items():
+            builder.put(rows, np.array([j]), distinct, index[:, None])
         return len(numbers)
 
     return add

@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from selbench import Cells, ReadOptions, UserError, tables
+from selbench_plugins.readers import _arff_syntax as syntax
+from selbench_plugins.readers._attributes import Attribute, DeclaredTable
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
-_VALUE = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*?)\s*(?:,|%.*|$)")
-_NUMERIC = ("numeric", "real", "integer")
-_CELLS_AT_ONCE = 200_000
+_ATTRIBUTE = re.compile(rf"@attribute\s+({syntax.QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[-+.\deE]+\s*\}$")
+_CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 400_000, 300
+# Below this many characters, importing pyarrow takes longer than it saves.
+_WORTH_ARROW = 400_000
 
 
-@dataclass(frozen=True)
-class _Attribute:
-    name: str
-    numeric: bool
-    values: list[str] | None
+@dataclass
+class _Header:
+    attributes: list[Attribute] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -29,110 +32,136 @@ class Arff:
     suffixes = (".arff",)
 
     def recognises(self, head: str) -> bool:
-        return re.search(r"(?im)^\s*@attribute\s", head) is not None
+        return re.search(r"(?im)^[ \t]*@attribute\s", head) is not None
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
         text, origin = tables.read_text(path, options), path.name
         most_rows = text.count("\n") + 1
         tables.check_size(origin, most_rows, 1)
-        stripped = enumerate((line.strip() for line in text.split("\n")), 1)
+        stripped = enumerate(map(str.strip, text.split("\n")), 1)
         lines = ((number, line) for number, line in stripped if line and line[0] != "%")
-        attributes, output = _header(origin, lines)
-        builder = tables.CellsBuilder(origin, most_rows, len(attributes), False, False)
-        rows = _rows(origin, lines, attributes)
-        while block := list(islice(rows, 1 + _CELLS_AT_ONCE // len(attributes))):
-            builder.add([number for number, _ in block], [values for _, values in block])
-        names = [attribute.name for attribute in attributes]
-        nominal = frozenset(j for j, attribute in enumerate(attributes) if attribute.values)
-        target = None
-        if output is not None:
-            target = tables.find_column(output, names, origin)
-        elif len(names) - 1 in nominal and not tables.TARGET_NAMES & {n.casefold() for n in names}:
-            target = len(names) - 1
-        numeric = frozenset(j for j, attribute in enumerate(attributes) if attribute.numeric)
-        return builder.cells(names, target=target, nominal=nominal, numeric=numeric)
+        header = _header(origin, lines)
+        attributes, weighted = header.attributes, False
+        table = DeclaredTable(origin, attributes, most_rows, _decoded)
+        at_once = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // len(attributes))
+        while block := list(islice(lines, at_once)):
+            numbers, rows = zip(*block, strict=True)
+            if len(text) > _WORTH_ARROW and table.add_quickly(
+                numbers, "\n".join(rows), ",", syntax.WHOLE_VALUE.fullmatch
+            ):
+                continue
+            code = list(map(syntax.without_comment, rows))
+            bare = [_WEIGHT.sub("", row).rstrip() if row.endswith("}") else row for row in code]
+            weighted = weighted or bare != code
+            table.add(numbers, list(_rows(origin, zip(numbers, bare, strict=True), attributes)))
+        notes = ["The file's row weights are not used."] if weighted else []
+        return _with_roles(table.cells({}, notes), header)
 
 
-def _header(origin: str, lines: Iterator[tuple[int, str]]) -> tuple[list[_Attribute], str | None]:
-    attributes: list[_Attribute] = []
-    output = None
-    for number, line in lines:
+def _header(origin: str, lines: Iterator[tuple[int, str]]) -> _Header:
+    header = _Header()
+    for number, whole in lines:
+        line = syntax.without_comment(whole)
         keyword = line.split()[0].lower()
-        if keyword == "@data" and attributes:
-            return attributes, output
-        if keyword in ("@output", "@outputs"):
-            output = _unquoted(line[len(keyword) :].strip())
+        if keyword == "@data" and header.attributes:
+            return header
+        if keyword in ("@input", "@inputs", "@output", "@outputs"):
+            names = header.inputs if keyword.startswith("@in") else header.outputs
+            listed = map(syntax.unquoted, syntax.split_at_commas(line[len(keyword) :]))
+            names.extend(filter(None, listed))
         elif match := _ATTRIBUTE.match(line):
-            name, kind = _unquoted(match[1]) or "?", match[2]
-            listed = (
-                list(map(_unquoted, _split(kind[1 : kind.rfind("}")]))) if kind[0] == "{" else None
-            )
-            if not (listed or kind.lower().startswith((*_NUMERIC, "string", "date"))):
-                raise UserError(
-                    f'{origin}, line {number}: the type "{kind[:30]}" cannot be a column'
-                )
-            attributes.append(_Attribute(name, kind.lower().startswith(_NUMERIC), listed))
-        elif keyword not in ("@relation", "@input", "@inputs"):
+            where = f"{origin}, line {number}"
+            header.attributes.append(_attribute(where, syntax.unquoted(match[1]), match[2]))
+        elif keyword != "@relation":
             raise UserError(
                 f'{origin}, line {number}: expected @attribute or @data, got "{line[:30]}"'
             )
     raise UserError(f"{origin} has no @data line; if it is plain text, give dataset.format=text")
 
 
+def _attribute(where: str, name: str, kind: str) -> Attribute:
+    if kind[0] == "{" and (values := syntax.listed_values(kind[1 : kind.rfind("}")])):
+        return Attribute(name, "nominal", values)
+    if kind.lower().startswith(("numeric", "real", "integer")):
+        return Attribute(name, "number")
+    if kind.lower().startswith("string"):
+        return Attribute(name, "text")
+    if kind.lower().startswith("date"):
+        layout = syntax.unquoted(kind[len("date") :])
+        return Attribute(name, "date", rewrite=partial(syntax.iso_date, layout) if layout else None)
+    raise UserError(f'{where}: the type "{kind[:30]}" cannot be a column')
+
+
+def _decoded(text: str, attribute: Attribute) -> str | None:
+    """A bare ? is missing. In quotes it is a value, where the attribute declares it."""
+    value = syntax.unquoted(text)
+    if text.strip() in ("", "?"):
+        return None
+    if value in ("?", "<null>", "''") and value not in (attribute.values or ()):
+        return None
+    return value
+
+
 def _rows(
-    origin: str, lines: Iterator[tuple[int, str]], attributes: list[_Attribute]
-) -> Iterator[tuple[int, list[str]]]:
-    omitted = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
-    allowed = {j: {*a.values, "?", "<null>"} for j, a in enumerate(attributes) if a.values}
+    origin: str, lines: Iterator[tuple[int, str]], attributes: list[Attribute]
+) -> Iterator[list[str]]:
+    width = len(attributes)
+    omitted = [_quoted(a.values[0]) if a.values else "0" for a in attributes]
     for number, line in lines:
-        where = f"{origin}, line {number}"
-        if line[0] == "{":
-            values = _expanded(where, line, omitted)
-        elif "'" in line or '"' in line or "%" in line:
-            values = list(map(_unquoted, _split(line)))
-        else:
-            values = line.split(",") if "," in line else line.split()
-        if len(values) == len(attributes) + 1 and not values[-1].strip():
+        if line.startswith("{"):
+            yield _expanded(f"{origin}, line {number}", line.rstrip(", \t"), omitted)
+            continue
+        values = syntax.split_at_commas(line)
+        if len(values) == width + 1 and not values[-1].strip():
             values.pop()
-        if len(values) != len(attributes):
+        if len(values) < width and len(spaced := syntax.split_as_weka(line)) == width:
+            values = spaced
+        if len(values) != width:
             raise UserError(
-                f"{where} has {len(values)} values for {len(attributes)} attributes; look there "
-                "for a lost or extra comma, and write ? for a missing value"
+                f"{origin}, line {number} has {len(values)} values for {width} attributes; look "
+                "there for a lost or extra comma, and write ? for a missing value"
             )
-        for j, known in allowed.items():
-            if values[j].strip() not in known and values[j] not in known:
-                raise UserError(
-                    f'{where}, column "{attributes[j].name}": "{values[j].strip()[:40]}" is not '
-                    "among its declared values; correct it, or add it to the @attribute line"
-                )
-        yield number, values
+        yield values
+
+
+def _quoted(value: str) -> str:
+    return "''" if value == "''" else "'" + re.sub(r"(['\\])", r"\\\1", value) + "'"
 
 
 def _expanded(where: str, line: str, omitted: list[str]) -> list[str]:
-    values, inside = list(omitted), line[1:].partition("}")
-    for pair in filter(None, _split(line[1 : line.rfind("}")] if inside[1] else "cut short")):
-        index, _, value = pair.replace("\t", " ").partition(" ")
-        if (
-            not (index.isdecimal() and int(index) < len(values) and value)
-            or inside[2].lstrip(", ")[:1] == "{"
-        ):
+    values = list(omitted)
+    pairs = syntax.split_at_commas(line[1:-1]) if line.endswith("}") else ["cut short"]
+    for pair in filter(str.strip, pairs):
+        index, *value = pair.split(None, 1)
+        if not (index.isdecimal() and int(index) < len(values) and value):
             raise UserError(
                 f"{where}: expected {{INDEX VALUE, ...}}, with indices below {len(values)}"
             )
-        values[int(index)] = _unquoted(value.strip())
+        values[int(index)] = value[0]
     return values
 
 
-def _split(text: str) -> list[str]:
-    values = []
-    for match in _VALUE.finditer(text):
-        values.append(match[1])
-        if not match[0].endswith(","):
-            break
-    return values
+def _with_roles(cells: Cells, header: _Header) -> Cells:
+    """Apply KEEL's inputs and outputs, or else WEKA's custom that the class comes last."""
+    place = {name: j for j, name in enumerate(cells.names)}
 
+    def find(names: list[str]) -> list[int]:
+        return [
+            place[name] if name in place else tables.find_column(name, cells.names, cells.origin)
+            for name in names
+        ]
 
-def _unquoted(value: str) -> str:
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-        return re.sub(r"\\(.)", r"\1", value[1:-1])
-    return value
+    unused = set(range(len(cells.names))) - set(find(header.inputs)) if header.inputs else set()
+    cells = replace(cells, roles={**dict.fromkeys(unused, tables.IGNORED), **cells.roles})
+    if header.outputs:
+        return tables.with_targets(cells, find(header.outputs))
+    named = [j for j, name in enumerate(cells.names) if name.casefold() in tables.TARGET_NAMES]
+    classes = [j for j in named if cells.names[j].casefold() == "class"]
+    last = max(cells.nominal, default=-1)
+    if len(classes) == 1:
+        return replace(cells, target=classes[0])
+    if named and last > max(named):
+        return replace(cells, candidates=(*named, last))
+    if not named and last == len(cells.names) - 1:
+        return replace(cells, target=last)
+    return cells

@@ -28,11 +28,15 @@ class Libsvm:
         text = tables.read_text(path, options)
         tables.check_size(path.name, text.count("\n"), 1)
         try:
-            X, y = load_svmlight_file(io.BytesIO(text.encode()))
+            X, y = load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)
         except (ValueError, OverflowError) as error:
             odd = (i for i, line in enumerate(text.split("\n"), 1) if not _LINE.fullmatch(line))
             where = f"{path.name}, line {number}" if (number := next(odd, None)) else path.name
             raise UserError(f"{where} is not LABEL INDEX:VALUE ... ({error}); correct it") from None
         tables.check_size(path.name, *X.shape)
-        columns = [(f"x{j + 1}", column) for j, column in enumerate(X.toarray().T)]
-        return tables.cells_from_columns(path.name, [*columns, ("label", y)], target=len(columns))
+        # Indices count from 1, unless the file uses a 0.
+        first = 0 if (X.indices == 0).any() else 1
+        columns = [(f"x{j + 1}", column) for j, column in enumerate(X.toarray().T[first:])]
+        return tables.cells_from_columns(
+            path.name, [*columns, ("label", y)], target=len(columns), sparse_from=first
+        )

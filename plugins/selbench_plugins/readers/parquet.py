@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from selbench import Cells, ReadOptions, UserError, tables
 
 
 @dataclass(frozen=True)
 class Parquet:
-    """Parquet files."""
+    """Parquet files, with the categories and the index that pandas declares."""
 
     suffixes = (".parquet", ".pq")
+    signature = rb"PAR1\x15"
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
         import pyarrow as pa
@@ -19,19 +21,45 @@ class Parquet:
         try:
             with ParquetFile(path) as file:
                 tables.check_size(path.name, file.metadata.num_rows, file.metadata.num_columns)
-                table = file.read()
-            nominal = [
-                j for j, kind in enumerate(table.schema.types) if pa.types.is_dictionary(kind)
-            ]
-            arrays = [
-                (c.cast(c.type.value_type) if j in nominal else c).to_numpy()
-                for j, c in enumerate(table.columns)
-            ]
-            # pandas stores its index under a name like this.
-            names = ["row id" if n.startswith("__index_level_") else n for n in table.column_names]
-        except (pa.ArrowException, UnicodeError) as error:
+                return _cells(path.name, file.read())
+        except UserError:
+            raise
+        except (pa.ArrowException, ValueError, LookupError) as error:
             raise UserError(
                 f"{path.name} is not a Parquet file that can be read: {error}"
             ) from None
-        columns = zip(names, arrays, strict=True)
-        return tables.cells_from_columns(path.name, columns, nominal=frozenset(nominal))
+
+
+def _cells(origin: str, table: Any) -> Cells:
+    import pyarrow as pa
+
+    pandas = table.schema.pandas_metadata or {}
+    index = [name for name in pandas.get("index_columns", ()) if isinstance(name, str)]
+    # Parquet itself remembers only those categories that are text.
+    categorical = {
+        c.get("field_name") for c in pandas.get("columns", ()) if c["pandas_type"] == "categorical"
+    }
+    columns, levels, nominal, roles = [], {}, set(), {}
+    for j, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):
+        if pa.types.is_dictionary(column.type) or name in categorical:
+            nominal.add(j)
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(column.type.value_type)
+        if name in index or name.startswith("__index_level_"):
+            roles[j] = tables.AN_ID
+        if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+            roles[j] = tables.DATES
+        if pa.types.is_nested(column.type):
+            roles[j], column = "lists or records", pa.nulls(len(column), pa.float64())
+        elif j in nominal or "string" in str(column.type) or pa.types.is_boolean(column.type):
+            coded = column.combine_chunks().dictionary_encode()
+            levels[j] = [_text(value) for value in coded.dictionary.to_pylist()]
+            column = coded.indices
+        title = "row id" if name.startswith("__index_level_") else name.strip()
+        columns.append((title or f"column {j + 1}", column.to_numpy(zero_copy_only=False)))
+    cells = tables.cells_from_columns(origin, columns, roles=roles)
+    return tables.with_levels(cells, levels, nominal)
+
+
+def _text(value: Any) -> str:
+    return str(tables.as_cell(value)) if value == value else ""

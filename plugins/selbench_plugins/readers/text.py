@@ -24,35 +24,37 @@ class Text:
     suffixes = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
-        text, separator, start = tables.read_text(path, options), options.separator, 0
-        if declared := _SEP_LINE.match(text):
-            separator, start = separator or declared[1], declared.end()
-        n_lines = text.count("\n") + 1
-        tables.check_size(path.name, n_lines, 1)
-        blocks = _blocks(text, start)
-        number, lines = 1 + text.count("\n", 0, start), _lines(next(blocks, ""))
-        separator = _NAMED.get(separator, separator) if separator else _likeliest_separator(lines)
-        if len(separator) != 1 or separator in '"\n':
-            raise UserError(
-                f"dataset.separator must be one character, or one of {', '.join(_NAMED)}"
-            )
-        rows = _rows(path.name, lines, number, separator)
-        table = tables.TableInRows(path.name, tables.sample_of(rows), n_lines, options, "line")
-        table.add(rows)
-        if len(text) < _WORTH_ARROW:
-            parsed: Any = ((block, None) for block in blocks)
-        else:
-            from selbench_plugins.readers._arrow_blocks import parsed_ahead
+        return cells_of_text(path.name, tables.read_text(path, options), options)
 
-            parsed = parsed_ahead(blocks, table.builder, separator, options)
-        number += len(lines)
-        for block, add_quickly in parsed:
-            if add_quickly and table.settled:
-                number += add_quickly(number)
-            else:
-                table.add(_rows(path.name, lines := _lines(block), number, separator))
-                number += len(lines)
-        return table.cells()
+
+def cells_of_text(origin: str, text: str, options: ReadOptions, first_line: int = 1) -> Cells:
+    separator, start = options.separator, 0
+    if declared := _SEP_LINE.match(text):
+        separator, start = separator or declared[1], declared.end()
+    n_lines = text.count("\n") + 1
+    tables.check_size(origin, n_lines, 1)
+    blocks = _blocks(text, start)
+    number, lines = first_line + text.count("\n", 0, start), _lines(next(blocks, ""))
+    separator = _NAMED.get(separator, separator) if separator else _likeliest_separator(lines)
+    if len(separator) != 1 or separator in '"\n':
+        raise UserError(f"dataset.separator must be one character, or one of {', '.join(_NAMED)}")
+    rows = _rows(origin, lines, number, separator)
+    table = tables.TableInRows(origin, tables.sample_of(rows), n_lines, options, "line")
+    table.add(rows)
+    if len(text) < _WORTH_ARROW:
+        parsed: Any = ((block, None) for block in blocks)
+    else:
+        from selbench_plugins.readers._arrow_blocks import parsed_ahead
+
+        parsed = parsed_ahead(blocks, table.builder, separator, options)
+    number += len(lines)
+    for block, add_quickly in parsed:
+        if add_quickly and table.settled:
+            number += add_quickly(number)
+        else:
+            table.add(_rows(origin, lines := _lines(block), number, separator))
+            number += len(lines)
+    return table.cells()
 
 
 def _blocks(text: str, start: int) -> Iterator[str]:

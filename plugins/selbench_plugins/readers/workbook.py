@@ -1,17 +1,15 @@
 """Spreadsheets, through calamine."""
 
-import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from selbench import Cells, ReadOptions, UserError, listing, tables
+from selbench_plugins.readers._sheet_xml import Range, check_archive, merged_in_ods
 
 # Sheets smaller than this share of the largest are notes, not rival tables.
 _RIVAL_SHARE = 0.2
-_MOST_SHEET_CELLS = 60_000_000
 
 
 @dataclass(frozen=True)
@@ -19,32 +17,32 @@ class Workbook:
     """Excel and OpenDocument workbooks."""
 
     suffixes = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
-    def recognises(self, head: str) -> bool:
-        return head.startswith("PK\x03\x04")
+    signature = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
         from python_calamine import CalamineWorkbook
 
         try:
-            _check_archive(path)
+            check_archive(path)
             with path.open("rb") as file:
                 book = CalamineWorkbook.from_filelike(file)
                 sheet = _sheet(book, path.name, options)
             origin = (
                 f'{path.name}, sheet "{sheet.name}"' if len(book.sheet_names) > 1 else path.name
             )
-            rows = list(_rows(sheet))
+            rows = _rows(sheet, _merged(path, sheet))
         except (UserError, KeyboardInterrupt, MemoryError):
             raise
         # A panic in calamine arrives as a BaseException.
         except BaseException as error:
             raise UserError(
-                f"{path.name} is not a workbook that can be read ({error}); save it again, or give "
-                "dataset.format=text if it is text"
+                f"{path.name} is not a workbook that can be read ({error}); save it again, as "
+                "xlsx and without a password"
             ) from None
         cells = tables.cells_from_rows(origin, rows, len(rows), options, "row")
-        return replace(cells, notes=[f"Read {origin}."] * (origin != path.name) + cells.notes)
+        if origin == path.name:
+            return cells
+        return replace(cells, notes=[f"Read {origin}.", *cells.notes])
 
 
 def _sheet(book: Any, origin: str, options: ReadOptions) -> Any:
@@ -52,9 +50,9 @@ def _sheet(book: Any, origin: str, options: ReadOptions) -> Any:
 
     if options.sheet is not None:
         index = tables.find_column(options.sheet, book.sheet_names, origin, "sheet")
-        return book.get_sheet_by_index(index, load_merged_cells=False)
+        return _loaded(book, book.sheet_names[index])
     shown = [
-        book.get_sheet_by_name(about.name, load_merged_cells=False)
+        _loaded(book, about.name)
         for about in book.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     ]
@@ -66,56 +64,47 @@ def _sheet(book: Any, origin: str, options: ReadOptions) -> Any:
     return rivals[0]
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
-    from python_calamine import CellError
+def _loaded(book: Any, name: str) -> Any:
+    from python_calamine import MergedCellsNotSupported
 
-    first = sheet.start[0] + 1 if sheet.start else 1
-    for number, row in enumerate(sheet.to_python(preserve_errors=True), first):
-        yield number, [tables.as_cell(c.value if isinstance(c, CellError) else c) for c in row]
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _check_archive(path: Path) -> None:
-    """Refuse what calamine would blow up: it holds every cell up to the furthest one in use."""
-    if not zipfile.is_zipfile(path):
+def _rows(sheet: Any, merged: Iterable[Range]) -> list[tuple[int, list[Any]]]:
+    grid = [
+        row if set(map(type, row)) <= {float, str} else list(map(_cell, row))
+        for row in sheet.to_python(preserve_errors=True)
+    ]
+    top, left = sheet.start or (0, 0)
+    # From the top down, so that a range sees what those that start above it have filled.
+    for (first_row, first_column), (last_row, last_column) in sorted(merged):
+        if first_row >= top and first_column >= left:
+            rows = grid[first_row - top : last_row - top + 1]
+            _fill(rows, slice(first_column - left, last_column - left + 1))
+    return list(enumerate(grid, top + 1))
+
+
+def _cell(value: Any) -> str | float:
+    # calamine's CellError keeps its text, such as #DIV/0!, in `value`.
+    return tables.as_cell(getattr(value, "value", value))
+
+
+def _fill(rows: list[list[Any]], columns: slice) -> None:
+    """Give each cell of a merged range its value. A range alone in its row is a title."""
+    if not rows or not (merged := rows[0][columns]):
         return
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > tables.most_unpacked(path):
-            raise tables.too_packed(path)
-        for name in archive.namelist():
-            if name.endswith(".xml") and ("worksheets/" in name or name == "content.xml"):
-                rows, columns = (_ods_extent if name == "content.xml" else _xlsx_extent)(
-                    archive.read(name)
-                )
-                if rows * columns > _MOST_SHEET_CELLS:
-                    raise UserError(
-                        f"{path.name} is too large: a sheet spans {rows:,} rows x {columns:,} "
-                        f"columns, and the limit is {_MOST_SHEET_CELLS:,} cells; delete stray "
-                        "cells, or save it as CSV"
-                    )
+    if len(rows[0]) - rows[0].count("") > len(merged) - merged.count(""):
+        for row in rows:
+            row[columns] = [merged[0]] * len(merged)
 
 
-def _xlsx_extent(xml: bytes) -> tuple[int, int]:
-    """Measure the cells that hold something: an empty one closes its own tag."""
-    rows = re.findall(rb'<row r="(\d+)"[^>/]*>\s*(?:<c[^>]*/>\s*)*<c[^>/]*>', xml)
-    letters = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', xml))
-    columns = (sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in letters)
-    return max(map(int, rows), default=1), max(columns, default=26)
+def _merged(path: Path, sheet: Any) -> Iterable[Range]:
+    from python_calamine import MergedCellsNotSupported
 
-
-def _ods_extent(xml: bytes) -> tuple[int, int]:
-    """Add up the repeats, without the empty rows and cells that pad a sheet to its end."""
-    height = width = 0
-    for table in xml.split(b"</table:table>"):
-        used = table[: max(table.rfind(b"value-type"), 0)].split(b"<table:table-row")[1:]
-        height = max(height, sum(_repeats(row.partition(b">")[0]) for row in used))
-        for row in used:
-            if b"columns-repeated" in row or row is used[0]:
-                cells = row[: max(row.rfind(b"value-type"), 0)].split(b"<table:table-cell")[1:]
-                last = row[max(row.rfind(b"value-type"), 0) :].partition(b">")[0]
-                width = max(width, sum(map(_repeats, cells)) + _repeats(last) * bool(cells))
-    return height, width
-
-
-def _repeats(tag: bytes) -> int:
-    found = re.search(rb'-repeated="(\d+)"', tag)
-    return int(found[1]) if found else 1
+    try:
+        return list(sheet.merged_cell_ranges)
+    except MergedCellsNotSupported:
+        return merged_in_ods(path, sheet.name)

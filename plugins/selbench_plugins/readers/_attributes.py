@@ -1,0 +1,97 @@
+"""Rows of text whose columns are declared beforehand, as in ARFF and in Orange's files."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from selbench import Cells, Floats, UserError, tables
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. `values` are the categories, where the file lists them."""
+
+    name: str
+    kind: Literal["number", "nominal", "text", "date", "undeclared"]
+    values: list[str] | None = None
+    # Rewrites a cell, as a date is rewritten in ISO's order.
+    rewrite: Callable[[str], str] | None = field(default=None, compare=False)
+
+
+class DeclaredTable:
+    """Collects rows. `decode` gives the value that a cell's text stands for, or None if missing."""
+
+    def __init__(
+        self,
+        origin: str,
+        attributes: list[Attribute],
+        most_rows: int,
+        decode: Callable[[str, Attribute], str | None],
+    ) -> None:
+        self._origin, self._attributes, self._decode = origin, attributes, decode
+        self._builder = tables.CellsBuilder(origin, most_rows, len(attributes), False, False)
+        self._levels = {
+            j: {value: code for code, value in enumerate(dict.fromkeys(attribute.values or ()))}
+            for j, attribute in enumerate(attributes)
+            if attribute.kind in ("nominal", "text", "date")
+        }
+        self._is_coded = np.array([j in self._levels for j in range(len(attributes))])
+
+    def add(self, lines: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
+        block = np.array(rows, dtype=object)
+        coded = np.empty((len(lines), len(self._levels)))
+        for at, j in enumerate(self._levels):
+            coded[:, at] = self._codes(j, lines, *tables.distinct_of(block[:, j].tolist()))
+        place = self._builder.add_numbers(lines, self._is_coded, coded)
+        if len(others := np.flatnonzero(~self._is_coded)):
+            distinct, index = tables.distinct_of(block[:, others].ravel().tolist())
+            texts = [self._decode(text, self._attributes[others[0]]) or "" for text in distinct]
+            self._builder.put(place, others, texts, index.reshape(len(lines), -1))
+
+    def add_quickly(
+        self, lines: Sequence[int], text: str, separator: str, is_whole: Callable[[str], Any]
+    ) -> bool:
+        """Add lines through pyarrow, if all numbers are bare and each other cell `is_whole`."""
+        from selbench_plugins.readers._arrow_blocks import typed_columns
+
+        parsed = typed_columns(text, ~self._is_coded, separator, ["", "?", " ?"], quoted=False)
+        if parsed is None:
+            return False
+        numbers, texts = parsed
+        cells = (cell for distinct, _ in texts.values() for cell in distinct)
+        if len(numbers) != len(lines) or not all(map(is_whole, cells)):
+            return False
+        block = np.empty((len(lines), len(self._attributes)))
+        block[:, ~self._is_coded] = numbers
+        for j, (distinct, index) in texts.items():
+            block[:, j] = self._codes(j, lines, distinct, index)
+        self._builder.add_numbers(lines, np.ones(block.shape[1], dtype=bool), block)
+        return True
+
+    def cells(self, roles: dict[int, str], notes: list[str]) -> Cells:
+        def of_kind(kind: str) -> frozenset[int]:
+            return frozenset(j for j, found in enumerate(self._attributes) if found.kind == kind)
+
+        names = [a.name.strip() or f"column {j + 1}" for j, a in enumerate(self._attributes)]
+        roles = roles | dict.fromkeys(of_kind("date"), tables.DATES)
+        cells = self._builder.cells(names, numeric=of_kind("number"), roles=roles, notes=notes)
+        levels = {j: list(found) for j, found in self._levels.items()}
+        return tables.with_levels(cells, levels, of_kind("nominal"))
+
+    def _codes(self, column: int, lines: Sequence[int], distinct: list[str], index: Any) -> Floats:
+        attribute, levels = self._attributes[column], self._levels[column]
+        codes = np.full(len(distinct), np.nan)
+        for at, text in enumerate(distinct):
+            if (value := self._decode(text, attribute)) is None:
+                continue
+            if attribute.values and value not in levels:
+                raise UserError(
+                    f"{self._origin}, line {lines[int((index == at).argmax())]}, column "
+                    f'"{attribute.name}": "{value[:40]}" is not among its declared values; '
+                    "correct it, or add it to the declaration"
+                )
+            value = attribute.rewrite(value) if attribute.rewrite else value
+            codes[at] = levels.setdefault(value, len(levels))
+        return np.asarray(codes[index])
