@@ -26,6 +26,7 @@ NO_WORD = -1
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<null>", "<NA>"})
 # What a spreadsheet shows for a formula that failed, in its various languages.
 ERROR_VALUE = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]|#(?:NV|\w/\w|GETTING_DATA)|Err:\d{3}")
+_INVISIBLE = re.compile(r"[\0\u200b\ufeff]|\x1b\[[\d;]*m")
 _HOLDS_FLOAT = np.frompyfunc(float.__instancecheck__, 1, 1)
 
 
@@ -138,7 +139,7 @@ def as_slice(columns: Any) -> Any:
 
 def tidy(text: str) -> str:
     """Remove the differences that nobody can see: padding, and how accents are encoded."""
-    return unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").split()))
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 def distinct_of(values: Sequence[Any]) -> tuple[list[Any], Ints]:

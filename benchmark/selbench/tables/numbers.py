@@ -12,6 +12,7 @@ _NUMBER_LIKE = re.compile(
     r"\s*(?:[%$€£*]|[^\W\d_]{1,6}(?:/\w{1,4})?|°\w?)?[)-]?"
 )
 _LIMIT = re.compile(r"([<>≤≥])=? ?(.+)")
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e", "--.")
 SWAP_MARKS = str.maketrans(",.", ".,")
 # From here up a float cannot tell neighbouring whole numbers apart, as IDs need.
 LARGEST_EXACT = 2.0**53
@@ -23,7 +24,7 @@ def read_number(text: str, comma: bool = False, grouped: bool = False) -> float 
     try:
         value = float(pointed)
     except ValueError:
-        pointed = pointed.strip().replace("\u2212", "-")
+        pointed = pointed.strip().translate(_PLAIN_SIGNS)
         if _SPACED.fullmatch(pointed):
             pointed = re.sub(r"[^\d.,+-]", "", pointed)
         elif _GROUPED.fullmatch(pointed) and (grouped or not is_ambiguous(pointed)):

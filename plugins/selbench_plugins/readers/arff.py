@@ -36,6 +36,8 @@ class Arff:
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
         text, origin = tables.read_text(path, options), path.name
+        if not text.strip():
+            raise UserError(f"{origin} is empty")
         most_rows = text.count("\n") + 1
         tables.check_size(origin, most_rows, 1)
         stripped = enumerate(map(str.strip, text.split("\n")), 1)
