@@ -41,6 +41,11 @@ class Labels:
     def values(self) -> Floats:
         return np.where(self.codes < 0, np.nan, self.codes)
 
+    @property
+    def look_alike(self) -> bool:
+        """Whether some names differ only in case or a full stop."""
+        return len(set(map(_folded, self.names))) < len(self.names)
+
 
 def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
     """Read a column as categories. Letter case counts only if asked for, or declared."""

@@ -87,6 +87,9 @@ class Features:
         ]
         if names := self._in_use(self._with_digits):
             found.append(f"Read as categories, although they hold numbers too: {names}.")
+        declared = self._labels.keys() & self._cells.nominal
+        if names := self._in_use(j for j in declared if self._labels[j].look_alike):
+            found.append(f"Declared categories stay apart, although some look alike, in: {names}.")
         if names := self._in_use(self._limits):
             found.append(
                 "A result below a limit (<2) is read as half the limit, and one above a limit "

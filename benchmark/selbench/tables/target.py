@@ -75,6 +75,8 @@ def read_classes(
     notes = []
     if labels.respelt:
         notes.append(f'Labels in "{title}" that differ only in case or a full stop are one class.')
+    if labels.look_alike and column in cells.nominal:
+        notes.append(f'The declared classes of "{title}" stay apart, although some look alike.')
     names = list(labels.names)
     for new, olds in options.merge.items():
         for old in olds:

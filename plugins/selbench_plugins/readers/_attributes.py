@@ -70,10 +70,11 @@ class DeclaredTable:
         self._builder.add_numbers(lines, np.ones(block.shape[1], dtype=bool), block)
         return True
 
-    def cells(self, roles: dict[int, str], notes: list[str]) -> Cells:
+    def cells(self, roles: dict[int, str], weighted: bool) -> Cells:
         def of_kind(kind: str) -> frozenset[int]:
             return frozenset(j for j, found in enumerate(self._attributes) if found.kind == kind)
 
+        notes = ["The file's row weights are not used."] if weighted else []
         names = [a.name.strip() or f"column {j + 1}" for j, a in enumerate(self._attributes)]
         roles = roles | dict.fromkeys(of_kind("date"), tables.DATES)
         cells = self._builder.cells(names, numeric=of_kind("number"), roles=roles, notes=notes)

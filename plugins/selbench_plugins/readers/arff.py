@@ -56,8 +56,7 @@ class Arff:
             bare = [_WEIGHT.sub("", row).rstrip() if row.endswith("}") else row for row in code]
             weighted = weighted or bare != code
             table.add(numbers, list(_rows(origin, zip(numbers, bare, strict=True), attributes)))
-        notes = ["The file's row weights are not used."] if weighted else []
-        return _with_roles(table.cells({}, notes), header)
+        return _with_roles(table.cells({}, weighted), header)
 
 
 def _header(origin: str, lines: Iterator[tuple[int, str]]) -> _Header:

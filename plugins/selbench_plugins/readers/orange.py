@@ -3,11 +3,12 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from selbench import Cells, ReadOptions, UserError, tables
 from selbench_plugins.readers._attributes import Attribute, DeclaredTable
@@ -25,6 +26,18 @@ _PREFIXED = re.compile(r"(?=[cmiwCDST]{1,2}#.)([cmiw]?)([CDST]?)#(.+)")
 _MISSING = ("", "?", "~", "nan")
 _CELLS_AT_ONCE = 200_000
 
+_Row: TypeAlias = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class _Header:
+    """A cell of each list for each column, and how many rows that are not blank they take."""
+
+    names: list[str]
+    kinds: list[str]
+    roles: list[str]
+    rows: int
+
 
 @dataclass(frozen=True)
 class Orange:
@@ -35,69 +48,87 @@ class Orange:
 
     def recognises(self, head: str) -> bool:
         try:
-            return _declarations(list(islice(_rows(head), 3))) is not None
+            return _header(head) is not None
         except csv.Error:
             return False
 
     def read(self, path: Path, options: ReadOptions) -> Cells:
-        text, origin = tables.read_text(path, options), path.name
         try:
-            declared = _declarations(list(islice(_rows(text), 3)))
-            if declared is None:
-                raise UserError(
-                    f"{origin} lacks Orange's rows of names, types and roles; if it is plain "
-                    "text, give dataset.format=text"
-                )
-            columns, header_rows = declared
-            attributes = [_attribute(name, kind) for name, kind, _ in columns]
-            table = DeclaredTable(origin, attributes, text.count("\n") + 1, _decoded)
-            data = _data(origin, islice(_rows(text), header_rows, None), len(columns))
-            while block := list(islice(data, 1 + _CELLS_AT_ONCE // len(columns))):
-                table.add(*zip(*block, strict=True))
+            return _cells(path.name, tables.read_text(path, options))
         except csv.Error as error:
-            raise UserError(f"{origin} cannot be read ({error}); look for an open quote") from None
-        flags = [{flag[0] for flag in roles if "=" not in flag} for _, _, roles in columns]
-        roles = {j: tables.IGNORED for j, found in enumerate(flags) if found}
-        weighted = any("w" in found for found in flags)
-        cells = table.cells(roles, ["The file's row weights are not used."] if weighted else [])
-        return tables.with_targets(cells, [j for j, found in enumerate(flags) if "c" in found])
+            raise UserError(
+                f"{path.name} cannot be read ({error}); look for an open quote"
+            ) from None
 
 
-def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    names = text.lstrip().partition("\n")[0]
+def _cells(origin: str, text: str) -> Cells:
+    header = _header(text)
+    if header is None:
+        raise UserError(
+            f"{origin} lacks Orange's rows of names, types and roles; if it is plain text, give "
+            "dataset.format=text"
+        )
+    for name, kind, role in zip(header.names, header.kinds, header.roles, strict=True):
+        if not (_is_kind(kind) and _is_role(role)):
+            raise UserError(
+                f'{origin}, column "{name}": Orange has no type "{kind}" with the role "{role}"; '
+                "give c, d, s or t, and class, meta, ignore or nothing"
+            )
+    attributes = list(map(_attribute, header.names, header.kinds))
+    table = DeclaredTable(origin, attributes, text.count("\n") + 1, _decoded)
+    data = _fitted(origin, islice(_rows(text), header.rows, None), len(attributes))
+    while block := list(islice(data, 1 + _CELLS_AT_ONCE // len(attributes))):
+        table.add([number for number, _ in block], [cells for _, cells in block])
+    flags = [{flag[0] for flag in _words(role) if "=" not in flag} for role in header.roles]
+    roles = {j: tables.IGNORED for j, found in enumerate(flags) if found}
+    cells = table.cells(roles, weighted=any("w" in found for found in flags))
+    return tables.with_targets(cells, [j for j, found in enumerate(flags) if "c" in found])
+
+
+def _rows(text: str) -> Iterator[_Row]:
+    names = text[:65_536].lstrip().partition("\n")[0]
     separator = "\t" if "\t" in names else max(",;", key=names.count)
     reader = csv.reader(io.StringIO(text), delimiter=separator)
-    started = False
-    for cells in reader:
-        started = started or any(map(str.strip, cells))
-        if started:
-            yield reader.line_num, cells
+    return ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
 
 
-def _declarations(
-    first: list[tuple[int, list[str]]],
-) -> tuple[list[tuple[str, str, list[str]]], int] | None:
-    """Return each column's name, type and roles, and how many rows they take, if they are there."""
-    names, kinds, roles = ([cell.strip() for cell in row] for _, row in (first + [(0, [])] * 3)[:3])
-    while names and not names[-1]:
-        names.pop()
+def _header(text: str) -> _Header | None:
+    first = list(islice(_rows(text), 3))
+    if len(first) < 3:
+        return None
+    lines = [number for number, _ in first]
+    width = max(j for j, name in enumerate(first[0][1], 1) if name.strip())
+    blank = [""] * width
+    names, second, third = ([cell.strip() for cell in (row + blank)[:width]] for _, row in first)
     prefixed = [_PREFIXED.fullmatch(name) for name in names]
     if any(found and found[1] and found[2] for found in prefixed):
-        return [
-            (found[3], found[2].lower(), found[1].split()) if found else (name, "", [])
-            for name, found in zip(names, prefixed, strict=True)
-        ], 1
-    kinds, roles = ((row + [""] * len(names))[: len(names)] for row in (kinds, roles))
-    flags = [_words(cell) for cell in roles]
-    typed = all(kind in _KINDS or " " in kind for kind in kinds)
-    flagged = all(_ROLE.fullmatch(flag) for found in flags for flag in found)
-    # Rows of single letters, or of names with spaces, may be data.
-    sure = any(len(cell) != 1 for cell in roles) and (
-        any(kind in _KINDS for kind in kinds if kind) or "class" in roles
-    )
-    if len(names) > 1 and len(first) == 3 and typed and flagged and sure:
-        return list(zip(names, kinds, flags, strict=True)), 3
-    return None
+        parts = [f.groups() if f else ("", "", n) for f, n in zip(prefixed, names, strict=True)]
+        roles, kinds, names = map(list, zip(*parts, strict=True))
+        return _Header(names, [kind.lower() for kind in kinds], roles, 1)
+    # The row of types or that of roles may be blank.
+    headers = [_Header(names, second, third, 3)]
+    if lines[2] > lines[1] + 1 and all(kind in _KINDS for kind in second):
+        headers.append(_Header(names, second, blank, 2))
+    if lines[1] > lines[0] + 1:
+        headers.append(_Header(names, blank, second, 2))
+    return next(filter(_is_orange, headers), None)
+
+
+def _is_orange(header: _Header) -> bool:
+    """Rows of single letters, or of names with spaces, may be data. A mistyped cell is allowed."""
+    fitting = [_is_kind(k) and _is_role(r) for k, r in zip(header.kinds, header.roles, strict=True)]
+    if "class" in header.roles:
+        return 3 * sum(fitting) >= 2 * len(fitting) > 2
+    typed = any(kind in _KINDS for kind in header.kinds if kind)
+    return all(fitting) and typed and any(len(role) != 1 for role in header.roles)
+
+
+def _is_kind(cell: str) -> bool:
+    return cell in _KINDS or " " in cell
+
+
+def _is_role(cell: str) -> bool:
+    return all(map(_ROLE.fullmatch, _words(cell)))
 
 
 def _words(cell: str) -> list[str]:
@@ -113,15 +144,13 @@ def _attribute(name: str, kind: str) -> Attribute:
 
 def _decoded(text: str, attribute: Attribute) -> str | None:
     value = text.strip()
-    return None if value in _MISSING and value not in (attribute.values or ()) else value
+    if value in (attribute.values or ()):
+        return value
+    return None if value in _MISSING else unicodedata.normalize("NFC", value)
 
 
-def _data(
-    origin: str, rows: Iterator[tuple[int, list[str]]], width: int
-) -> Iterator[tuple[int, list[str]]]:
+def _fitted(origin: str, rows: Iterator[_Row], width: int) -> Iterator[_Row]:
     for number, cells in rows:
-        if not any(map(str.strip, cells)):
-            continue
         if len(cells) < width or any(map(str.strip, cells[width:])):
             raise UserError(
                 f"{origin}, line {number} has {len(cells)} cells where the table has {width}; "
