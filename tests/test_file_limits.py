@@ -1,0 +1,45 @@
+"""What would take too much memory is refused at once."""
+
+import gzip
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import selbench
+from conftest import read
+from heart_files import FRAME
+
+
+def test_what_is_past_the_limits_is_refused():
+    import openpyxl
+
+    Path("bomb.csv.gz").write_bytes(gzip.compress(b"0," * 5_000_000) * 30)
+    with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 260_000_000)
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save("far.xlsx")
+    FRAME.to_excel("plain.ods", index=False)
+    with zipfile.ZipFile("plain.ods") as plain, zipfile.ZipFile("far.ods", "w") as far:
+        for entry in plain.namelist():
+            far.writestr(
+                entry,
+                plain.read(entry).replace(
+                    b"<table:table-row>", b'<table:table-row table:number-rows-repeated="999999">'
+                ),
+            )
+    Path("far.libsvm").write_text("1 1:1 900000000:1\n0 2:1\n")
+    Path("wide.csv").write_text(("1," * 600_000 + "a\n") * 2)
+    Path("long.csv").write_text("1,a\n" * 10_000_001)
+    for name in (
+        "bomb.csv.gz",
+        "bomb.xlsx",
+        "far.xlsx",
+        "far.ods",
+        "far.libsvm",
+        "wide.csv",
+        "long.csv",
+    ):
+        with pytest.raises(selbench.UserError, match="limit"):
+            read(name)
