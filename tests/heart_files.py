@@ -2,9 +2,11 @@
 
 import csv
 import gzip
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 import xlwt
 from scipy.io import savemat
@@ -33,6 +35,8 @@ def either_path(request, monkeypatch):
     if request.param == "quick":
         for name in ("_FIRST_BLOCK", "_BLOCK", "_WORTH_ARROW"):
             monkeypatch.setattr(f"selbench_plugins.readers.text.{name}", 300)
+        for name in ("_CELLS_AT_ONCE", "_FEWEST_ROWS_AT_ONCE", "_WORTH_ARROW"):
+            monkeypatch.setattr(f"selbench_plugins.readers.arff.{name}", 25)
         monkeypatch.setattr("selbench.tables.contents._WORTH_MAPPING", 300)
 
 
@@ -100,4 +104,20 @@ FORMS = {
     "m.mat": lambda path: savemat(path, {"X": HEART.X, "Y": HEART.y[:, None] + 1}),
     "svm.txt": lambda path: dump_svmlight_file(HEART.X, HEART.y, path, zero_based=False),
     "t.parquet": lambda path: FRAME.astype({"class": "category"}).to_parquet(path),
+    "s.sav": lambda path: pyreadstat.write_sav(FRAME, path),
+    "s.dta": lambda path: FRAME.rename(columns={"class": "label"}).to_stata(
+        path, write_index=False
+    ),
+    "orange.tab": (HEADER + "\n" + "c," * 13 + "d\n" + "," * 13 + "class\n" + BODY).replace(
+        ",", "\t"
+    ),
 }
+
+
+def saved(name):
+    """Return the bytes of one of the forms."""
+    form = FORMS[name]
+    if callable(form):
+        form(name)
+        return Path(name).read_bytes()
+    return form.encode() if isinstance(form, str) else form

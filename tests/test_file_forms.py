@@ -1,9 +1,12 @@
 """Every form of file gives the same table, or says what is wrong with it."""
 
+import bz2
 import csv
+import gzip
 import io
+import pickle
 import random
-from pathlib import Path
+import zipfile
 
 import numpy as np
 import polars as pl
@@ -11,15 +14,14 @@ import pytest
 
 import selbench
 from conftest import read, run
-from heart_files import BODY, FORMS, FRAME, GERMAN, HEART
+from heart_files import BODY, CSV, FORMS, FRAME, GERMAN, HEART, saved
 from heart_files import either_path as either_path
 
 
 @pytest.mark.parametrize("name", FORMS)
 @pytest.mark.usefixtures("either_path")
 def test_heart_is_heart_in_every_form(name):
-    form = FORMS[name]
-    found = read(name, form(name) if callable(form) else form)
+    found = read(name, saved(name))
     assert (found.fingerprint, found.groups) == (HEART.fingerprint, None)
 
 
@@ -86,11 +88,13 @@ def test_random_tables_in_random_dialects_read_back_equal(seed):
         "svm.txt",
         "t.parquet",
         "sparse.arff.gz",
+        "s.sav",
+        "s.dta",
+        "orange.tab",
     ],
 )
 def test_a_damaged_file_raises_only_the_user_error(name):
-    read(name, FORMS[name](name) if callable(FORMS[name]) else FORMS[name])
-    whole, rng, refused = Path(name).read_bytes(), random.Random(name), 0
+    whole, rng, refused = saved(name), random.Random(name), 0
     for turn in range(40):
         at = rng.randrange(len(whole) if turn % 2 else 400)
         damaged = [
@@ -103,3 +107,87 @@ def test_a_damaged_file_raises_only_the_user_error(name):
         except selbench.UserError:
             refused += 1
     assert refused >= 10
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        ("book.xls", "t.csv"),
+        ("book.xlsx", "t.txt"),
+        ("t.parquet", "t.xlsx"),
+        ("s.sav", "t.dat"),
+        ("tabs.tsv", "t.xls"),
+        ("packed.csv.gz", "t.csv"),
+        ("semicolons.csv", "t.csv.gz"),
+    ],
+)
+def test_the_content_counts_before_the_ending(form, name):
+    assert read(name, saved(form)).fingerprint == HEART.fingerprint
+
+
+def zipped(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("form", ["semicolons.csv", "book.xlsx", "dense.arff", "s.dta"])
+def test_a_packed_table(form):
+    members = {f"d/{form}": saved(form), f"__MACOSX/d/._{form}": "x", "d/README.txt": "About"}
+    found = read("heart.csv.zip", zipped(members))
+    assert (found.name, found.fingerprint) == ("heart", HEART.fingerprint)
+    assert read(f"{form}.gz", gzip.compress(saved(form))).fingerprint == HEART.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (zipped({"a.csv": CSV, "b.csv": CSV}), "one table, and it has: a.csv, b.csv"),
+        (zipped({"word/document.xml": "<w/>"}), "a Word document"),
+        (b"%PDF-1.7\n1 0 obj", "a PDF"),
+        (FRAME[:9].to_html(), "a web page"),
+        (FRAME[:9].to_json(orient="records"), "JSON"),
+        (pickle.dumps(FRAME), "a Python pickle"),
+        (bz2.compress(CSV.encode()), "bzip2"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4"), "an R data file"),
+        (b"\x89HDF\r\n\x1a\n\0\0", "an HDF5 file"),
+    ],
+    ids=range(9),
+)
+@pytest.mark.parametrize("name", ["t.csv", "t.xls"])
+def test_a_form_that_is_not_read_is_named(name, content, named):
+    with pytest.raises(selbench.UserError, match=named):
+        read(name, content)
+
+
+def test_a_plugin_gets_the_endings_that_it_asks_for(plugin):
+    plugin("""
+        class Mine:
+            suffixes = (".sav", ".npz")
+
+            def read(self, path, options):
+                columns = [("a", ["u", "v", "?"] * 4), ("class", [0, 1] * 6)]
+                return selbench.tables.cells_from_columns("t", columns, nominal=frozenset([0]))
+
+        @selbench.hookimpl
+        def selbench_readers():
+            return {"spss": Mine}
+    """)
+    for name, content in (("t.sav", b"$FL2"), ("t.npz", zipped({"X.npy": "x"}))):
+        assert read(name, content).categories == {0: ("u", "v")}
+
+
+def test_a_given_encoding_wins_and_nothing_is_logged(caplog):
+    russian = CSV.replace("age", "Ѓрост").encode("cp1251")
+    with pytest.raises(selbench.UserError, match="is not in utf-8"):
+        read("t.csv", russian, encoding="utf-8")
+    with pytest.raises(selbench.UserError, match=r"dataset\.encoding"):
+        read("t.csv")
+    assert read("t.csv", encoding="cp1251").features[0] == "Ѓрост"
+    assert read("t.csv", CSV.replace("age", "é").encode(), encoding="cp1252").features[0] == "Ã©"
+    # The glimpse that chooses the reader ends within a character.
+    for padding in ("", " "):
+        assert read("t.csv", f"{padding}{'Ё' * 40_000}\n{CSV}").n_rows == 270
+    assert not caplog.records

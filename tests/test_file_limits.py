@@ -4,6 +4,8 @@ import gzip
 import zipfile
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import selbench
@@ -43,3 +45,14 @@ def test_what_is_past_the_limits_is_refused():
     ):
         with pytest.raises(selbench.UserError, match="limit"):
             read(name)
+
+
+def test_categories_count_as_the_columns_that_they_become():
+    rng = np.random.default_rng(0)
+    codes = np.array([f"c{i}" for i in range(900)])
+    table = pd.DataFrame({f"v{j}": rng.choice(codes, 5000) for j in range(8)})
+    table = table.assign(sex=rng.choice(["f", "m"], 5000), label=rng.integers(2, size=5000))
+    with pytest.raises(selbench.UserError, match="limit") as error:
+        read("t.csv", table.to_csv(index=False))
+    assert all(f"v{j} (" in str(error.value) for j in range(8)) and "sex" not in str(error.value)
+    assert read("t.csv", drop=["v0", "v1", "v2"]).n_features == 6

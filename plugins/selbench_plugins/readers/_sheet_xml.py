@@ -54,7 +54,8 @@ def merged_in_ods(path: Path, sheet: str) -> Iterator[Range]:
 
 
 def _count(element: ElementTree.Element, what: str) -> int:
-    return int(element.get(f"{_ODS}number-{what}", 1))
+    # pandas writes a span of 0 for one of 1.
+    return max(int(element.get(f"{_ODS}number-{what}", 1)), 1)
 
 
 def _xlsx_extent(xml: bytes) -> tuple[int, int]:
