@@ -29,6 +29,12 @@ def distances(
         for i in range(len(out)):
             total = out[i] + _term(a[i] - p, cityblock) + _term(b[i] - q, cityblock)
             out[i] = total + _term(c[i] - r, cityblock) + _term(d[i] - s, cityblock)
+    if len(columns) - whole >= 2:
+        a, b = by_column[columns[whole]][first:], by_column[columns[whole + 1]][first:]
+        p, q = point[columns[whole]], point[columns[whole + 1]]
+        for i in range(len(out)):
+            out[i] = out[i] + _term(a[i] - p, cityblock) + _term(b[i] - q, cityblock)
+        whole += 2
     for column in columns[whole:]:
         values, centre = by_column[column][first:], point[column]
         for i in range(len(out)):

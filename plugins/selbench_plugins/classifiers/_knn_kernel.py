@@ -72,9 +72,9 @@ def _insert(distance: float, row: int, least: Array, nearest: Array) -> None:
 def _keep_nearest(found: Array, visits: Array, first: int, least: Array, nearest: Array) -> None:
     """Merge a block's distances into the sorted `least`."""
     bar = least[-1]
-    for i in range(len(found)):
-        if found[visits[i]] < bar:
-            _insert(found[visits[i]], first + visits[i], least, nearest)
+    for row in visits[: len(found)]:
+        if found[row] < bar:
+            _insert(found[row], first + row, least, nearest)
             bar = least[-1]
             if bar == 0:
                 break
