@@ -16,14 +16,15 @@ from selbench.contracts.splits import Split
 from selbench.evaluation.fold import select
 from selbench.experiments.experiment import experiment_from
 from selbench.experiments.method import method_for
-from selbench.tables.frames import dataset_of, frame_columns
+from selbench.tables.frames import assemble_frame, frame_columns
 
 
 class FeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """Select features with a selbench selector, inside a `Pipeline` or on its own.
 
     `selector` and `classifier` are names, `{"name": ..., options}` or objects; None is the default.
-    `settings` holds any other keyword of `run`. Once fitted it has `support_` and `search_score_`.
+    `settings` holds any other keyword of `run`, such as `dataset__keep`. The table is screened as
+    `run` screens it. Once fitted it has `support_`, `search_score_` and the screening's `notes_`.
     """
 
     def __init__(
@@ -47,19 +48,22 @@ class FeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Search within these rows. Rows with equal `groups` stay together in the inner splits."""
-        dataset = self._dataset(X, y, groups)
         keywords = self.get_params(deep=False)
-        keywords |= (keywords.pop("settings") or {}) | {"dataset": dataset}
-        experiment = experiment_from(
-            experiment_part(nested(keywords | {"protocol": "resubstitution"}))
-        )
+        keywords |= keywords.pop("settings") or {}
+        own = {key: keywords.pop(key) for key in list(keywords) if key.startswith("dataset__")}
+        dataset, columns = self._dataset(X, y, groups, nested(own).get("dataset", {}))
+        keywords |= {"dataset": dataset, "protocol": "resubstitution"}
+        experiment = experiment_from(experiment_part(nested(keywords)))
         everything = Split(np.arange(dataset.n_rows), np.arange(0))
         search, _ = select(dataset, everything, method_for(experiment, dataset))
-        self.support_ = np.isin(np.arange(dataset.n_features), search.selected)
+        self.support_ = np.isin(np.arange(self.n_features_in_), np.take(columns, search.selected))
+        self.notes_ = dataset.notes
         self.search_score_ = search.score
         return self
 
-    def _dataset(self, X: Any, y: Any, groups: Any) -> Dataset:
+    def _dataset(
+        self, X: Any, y: Any, groups: Any, options: dict[str, Any]
+    ) -> tuple[Dataset, list[int]]:
         is_frame = hasattr(X, "columns")
         mixed = is_frame and any(
             values.dtype.kind not in "iuf" for _, values in frame_columns(X)[0]
@@ -67,10 +71,13 @@ class FeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         checks = {"ensure_all_finite": "allow-nan", "ensure_min_samples": 2}
         checked, y = validate_data(self, X, y, skip_check_array=mixed, **({} if mixed else checks))
         check_classification_targets(y)
-        # Every column stays a candidate, so that the mask fits the caller's table.
-        width = self.n_features_in_
-        columns = {"keep": range(1, width + 1), "nominal": width + 1}
-        return dataset_of(X if is_frame else checked, np.asarray(y), groups=groups, **columns)
+        # The labels follow the features, and are classes however many they are.
+        nominal = options.get("nominal", ())
+        nominal = [nominal] if isinstance(nominal, str | int) else nominal
+        options = options | {"nominal": [*nominal, self.n_features_in_ + 1]}
+        if groups is not None:
+            options["groups"] = groups
+        return assemble_frame(X if is_frame else checked, np.asarray(y), "data", options)
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)

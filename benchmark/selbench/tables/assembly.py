@@ -1,8 +1,7 @@
 """From cells to a data set."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,145 +15,218 @@ from selbench.contracts.dataset import (
 )
 from selbench.contracts.options import Column
 from selbench.errors import UserError, listing
-from selbench.tables import screening
 from selbench.tables.cells import Cells
-from selbench.tables.columns import (
-    labels_of,
-)
+from selbench.tables.differences import differences, summarise
 from selbench.tables.features import Features
+from selbench.tables.given import given_folds, given_groups
 from selbench.tables.options import TableOptions
+from selbench.tables.screening.groups import parted
+from selbench.tables.screening.screen import Screen
+from selbench.tables.screening.table import Table
+from selbench.tables.screening.units import Candidate, Form
 from selbench.tables.target import find_target, read_classes
+from selbench.tables.times import read_times
 
-_TRAIN_TEST = {"train": -1, "training": -1, "test": 0, "testing": 0}
+_MOST_DATE_COLUMNS, _MOST_DROPPED_EXAMINED = 5, 40
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """The columns that the options name, by their places."""
+
+    drop: list[int]
+    groups: list[int]
+    folds: list[int]
+    time: list[int]
+    nominal: list[int]
+    keep: list[int]
+    zeros_missing: list[int]
 
 
 def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0) -> Dataset:
     """Choose the target, type and screen the rest. The last `n_test` rows are a test set."""
+    return assemble(name, cells, options, n_test)[0]
+
+
+def assemble(
+    name: str, cells: Cells, options: TableOptions, n_test: int = 0, index: Collection[int] = ()
+) -> tuple[Dataset, list[int]]:
+    """Return the data set, and the column behind each feature. `index` columns are no features."""
+    titles, roles = cells.titles, _roles(cells, options)
+    taken = {*roles.drop, *roles.groups, *roles.folds, *roles.time}
+    target = find_target(cells, options, {*taken, *index})
+    if target in taken:
+        raise UserError(f'"{titles[target]}" is the target, so it cannot be dropped or split by')
+    declared = target in roles.nominal or target in cells.nominal
+    classes, class_notes = read_classes(cells, target, options, declared)
+    labelled = classes.codes >= 0
+    n_train = int(labelled[: len(labelled) - n_test].sum())
+    cells, y = cells if labelled.all() else cells.take(labelled), classes.codes[labelled]
+    if not y[:n_train].any():
+        raise UserError(f'"{titles[target]}" has only the class "{classes.names[0]}"; it takes two')
+
+    others = sorted(set(range(len(titles))) - {target, *taken, *index})
+    table, features = _typed(cells, options, roles, others, y, n_train)
+    left_out = {reason: list(columns) for reason, columns in features.left_out.items()}
+    features.left_out["dataset.drop"] += roles.drop
+    screen = Screen(table, {*roles.keep, *roles.nominal}, notes=features.notes())
+    _require_features(screen)
+    aside = [j for j in dict.fromkeys([*roles.drop, *index]) if j not in (target, *roles.groups)]
+    times = _screen(screen, roles, left_out, aside)
+
+    table, notes = screen.table, [*cells.notes, *class_notes, *screen.notes]
+    folds = given_folds(table.cells, roles.folds[0], options) if roles.folds else None
+    if n_test:
+        folds = np.where(np.arange(len(table.y)) < table.n_train, -1, 0)
+        notes += _test_file_notes(table)
+    notes += _overlap_notes(screen.groups, folds)
+    # Leaving rows out may have changed which class comes first.
+    y, order = (y, np.arange(len(classes.names))) if table.y is y else code_by_appearance(table.y)
+    labels = tuple(classes.names[code] for code in order)
+    if options.positive is None:
+        positive = usual_positive(labels[: y[: table.n_train].max() + 1], y[: table.n_train])
+    else:
+        positive = find_class(options.positive, labels)
+    dataset = Dataset(
+        name,
+        table.X,
+        y,
+        table.names,
+        labels,
+        positive,
+        table.categories,
+        groups=screen.groups,
+        given_folds=folds,
+        target=titles[target],
+        notes=tuple(notes),
+        times=times,
+    )
+    return dataset, table.columns
+
+
+def _roles(cells: Cells, options: TableOptions) -> _Roles:
     titles = cells.titles
 
     def find(given: Sequence[Column | None]) -> list[int]:
         return [find_column(column, titles, cells.origin) for column in given if column is not None]
 
-    dropped, groups, folds = find(options.drop), find([options.groups]), find([options.folds])
-    nominal, keep = set(find(options.nominal)), set(find(options.keep))
-    target = find_target(cells, options, {*dropped, *groups, *folds})
-    if target in (*dropped, *groups, *folds):
-        raise UserError(f'"{titles[target]}" is the target, so it cannot be dropped or split by')
-    classes, notes = read_classes(cells, target, options, target in nominal | cells.nominal)
-    labelled = classes.codes >= 0
-    is_test = (np.arange(len(labelled)) >= len(labelled) - n_test)[labelled]
-    cells, y = cells if labelled.all() else cells.take(labelled), classes.codes[labelled]
-    if len(classes.names) < 2:
-        raise UserError(f'"{titles[target]}" has only the class "{classes.names[0]}"; it takes two')
-    others = sorted(set(range(len(titles))) - {target, *dropped, *groups, *folds})
-    features = Features(
-        cells, options, others, nominal, keep | nominal, find(options.zeros_missing)
+    options.group_regex()
+    return _Roles(
+        drop=find(options.drop),
+        groups=find([options.groups]),
+        folds=find([options.folds]),
+        time=find([options.time]),
+        nominal=find(options.nominal),
+        keep=find(options.keep),
+        zeros_missing=find(options.zeros_missing),
     )
-    for j in dropped:
-        features.left_out["dataset.drop"].append(j)
-    if not features.columns:
-        raise UserError(
-            f"{cells.origin} has no feature left; name some in dataset.keep. "
-            f"{' '.join(features.notes())}"
-        )
-    X, categories = features.values()
-    row_groups, said = _groups(cells, options, groups, features.left_out["an ID"], X, y)
-    names, labels = tuple(titles[j] for j in features.columns), tuple(classes.names)
-    given = np.where(is_test, 0, -1) if n_test else None
-    given = _given_folds(cells, folds[0], options) if folds and not n_test else given
-    said += [*_giveaway_notes(X, y, names, categories), *_overlap_notes(row_groups, given)]
-    wanted = options.positive
-    positive = usual_positive(labels, y) if wanted is None else find_class(wanted, labels)
-    all_notes = (*cells.notes, *notes, *features.notes(), *said)
-    details: dict[str, Any] = {
-        "groups": row_groups,
-        "given_folds": given,
-        "target": titles[target],
-        "notes": all_notes,
-    }
-    return Dataset(name, X, y, names, labels, positive, categories, **details)
 
 
-def _giveaway_notes(
-    X: Floats, y: Ints, names: Sequence[str], categories: dict[int, tuple[str, ...]]
-) -> Iterator[str]:
-    levels = np.zeros(len(names), dtype=np.int64)
-    levels[list(categories)] = list(map(len, categories.values()))
-    if telling := [names[j] for j in np.flatnonzero(screening.giveaways(X, y, levels)).tolist()]:
-        yield (
-            f"Warning: {listing(telling, 8)} alone gives away the target. If it is not known "
-            "before the outcome, leave it out with dataset.drop."
-        )
-
-
-def _overlap_notes(groups: Ints | None, given: Ints | None) -> Iterator[str]:
-    if groups is None or given is None:
-        return
-    pairs = np.unique(np.column_stack([groups, given]), axis=0)
-    if parted := np.count_nonzero(np.bincount(pairs[:, 0]) > 1):
-        yield (
-            f"Warning: your own split parts {parted:,} of those groups, so protocol=given tests on "
-            "rows that have a copy or a group-mate among the training rows."
-        )
-
-
-def _groups(
-    cells: Cells, options: TableOptions, given: list[int], ids: list[int], X: Floats, y: Ints
-) -> tuple[Ints | None, list[str]]:
-    groups, notes, pattern = None, [], options.group_regex()
-    for j in given:
-        labels = labels_of(cells, j, options)
-        if (labels.codes < 0).any():
+def _typed(
+    cells: Cells, options: TableOptions, roles: _Roles, columns: list[int], y: Ints, n_train: int
+) -> tuple[Table, Features]:
+    """Sort the columns by the training rows, and read a test file's rows in the same way."""
+    training = cells if n_train == len(y) else cells.take(np.arange(len(y)) < n_train)
+    nominal, zeros = set(roles.nominal), roles.zeros_missing
+    features = Features(training, options, columns, nominal, {*roles.keep, *nominal}, zeros)
+    kept = features.columns
+    X, categories = features.values() if kept else (np.empty((len(y), 0)), {})
+    if kept and training is not cells:
+        nominal = {kept[at] for at in categories}
+        X, categories = Features(cells, options, kept, nominal, set(kept), zeros).values()
+        if wordy := [cells.titles[kept[at]] for at in categories if kept[at] not in nominal]:
             raise UserError(
-                f"{cells.place(int(labels.codes.argmin()), j)} is empty; every row needs a group"
+                f"the test file has words where the training file has numbers: {listing(wordy)}; "
+                "write both the same way, or leave the column out with dataset.drop"
             )
-        keys = [_group_key(name, pattern) for name in labels.names]
-        groups = code_by_appearance(np.array(keys)[labels.codes])[0]
-        if groups.max() < 2:
-            raise UserError(f'"{cells.titles[j]}" gives under three groups, too few to split by')
-        notes.append(
-            f'Rows with the same "{cells.titles[j]}" stay in one fold: {groups.max() + 1:,} groups.'
+    return Table(cells, options, kept, X, categories, y, n_train), features
+
+
+def _screen(
+    screen: Screen, roles: _Roles, left_out: dict[str, list[int]], aside: list[int]
+) -> Floats | None:
+    """Take every step, and return the rows' times. `aside` are dropped columns and an index."""
+    options, titles = screen.table.options, screen.table.titles
+    if options.grouping:
+        screen.leave_out_interpolated_rows()
+    given = None
+    if roles.groups:
+        title = titles[roles.groups[0]]
+        screen.groups = given_groups(screen.table.cells, roles.groups[0], options)
+        given = Candidate(title, screen.groups.astype(float), Form.ID, ordered=False)
+        screen.notes.append(
+            f'Rows with the same "{title}" stay in one fold: {screen.groups.max() + 1:,} groups.'
         )
-    if not options.grouping:
-        return groups, notes
-    for j in [] if given else ids:
-        if groups is None and (shared := screening.shared_ids(labels_of(cells, j, options), y)):
-            groups = shared[0]
-            notes.append(
-                f'Rows that share a {shared[1]} of "{cells.titles[j]}" stay in one fold: '
-                f"{groups.max() + 1:,} groups."
-            )
-    if (copies := screening.copied_rows(X, y)) is not None:
-        groups = screening.joined(groups, copies)
-        notes.append(
-            f"Only {copies.max() + 1:,} of the {len(y):,} rows are distinct, far fewer than chance "
-            "explains, so duplicates stay in one fold."
+    dates = [*left_out.get("dates", ()), *_dates_among(screen.table, aside)]
+    unused = [j for why, found in left_out.items() if why not in ("an ID", "empty") for j in found]
+    others = [j for j in (*aside, *unused) if j not in (*dates, *roles.time)]
+    screen.find_units(left_out.get("an ID", []), others, given)
+    _require_features(screen)
+    dated = _dated(screen, roles.time, dates)
+    if options.grouping:
+        screen.keep_copies_together()
+        stretched = any(screen.keep_stretches_together(titles[j], dated[j]) for j in dated)
+        if not stretched:
+            screen.warn_of_clumps()
+    screen.warn_of_giveaways()
+    return next(iter(dated.values()), None) if roles.time or len(dates) == 1 else None
+
+
+def _dates_among(table: Table, columns: list[int]) -> list[int]:
+    """Return the columns that would have been left out as dates, had they been offered."""
+    found, head = [], table.cells.take(np.arange(len(table.y)) < min(table.n_train, 200))
+    for j in columns[:_MOST_DROPPED_EXAMINED]:
+        try:
+            found += Features(head, table.options, [j], set(), set(), []).left_out["dates"]
+        except UserError:
+            continue  # A dropped column may hold anything.
+    return found
+
+
+def _dated(screen: Screen, named: list[int], dates: list[int]) -> dict[int, Floats]:
+    """Read the column that the user named, or else each column of dates that can be read."""
+    table, found = screen.table, {}
+    if named:
+        times = read_times(table.cells, named[0], table.options)
+        if np.isnan(times).any():
+            place = table.cells.place(int(np.isnan(times).argmax()), named[0])
+            raise UserError(f"{place} is empty; with dataset.time every row needs a date")
+        return {named[0]: times}
+    for j in dates[:_MOST_DATE_COLUMNS]:
+        try:
+            times = read_times(table.cells, j, table.options)
+        except UserError as error:
+            screen.notes.append(f"Warning: the rows were not put in order of time: {error}.")
+            continue
+        # A row without a date counts as the earliest, so protocol=temporal never tests it.
+        found[j] = np.nan_to_num(times, nan=np.nanmin(times))
+    if len(dates) > 1:
+        screen.notes.append(
+            "Several columns hold dates, so protocol=temporal goes by the order of the rows unless "
+            "dataset.time names one."
         )
-    return groups, notes
+    return found
 
 
-def _group_key(name: str, pattern: re.Pattern[str] | None) -> str:
-    if pattern is None:
-        return name
-    if (found := pattern.search(name)) is None:
-        raise UserError(f'dataset.group_pattern does not match "{name}"')
-    return found[found.lastindex or 0]
+def _require_features(screen: Screen) -> None:
+    if not screen.table.columns:
+        raise UserError(
+            f"{screen.table.cells.origin} has no feature left; name some in dataset.keep. "
+            f"{' '.join(screen.notes)}"
+        )
 
 
-def _given_folds(cells: Cells, column: int, options: TableOptions) -> Ints:
-    labels = labels_of(cells, column, options)
-    if (labels.codes < 0).any():
-        place = cells.place(int(labels.codes.argmin()), column)
-        raise UserError(f"{place} is empty; every row needs a fold")
-    if len(labels.names) < 2:
-        raise UserError(f'"{cells.titles[column]}" holds one fold, and it takes at least two')
-    names = [name.casefold() for name in labels.names]
-    if set(names) & _TRAIN_TEST.keys():
-        # Any third part, such as a validation set, is there to choose with: it trains.
-        folds = [
-            _TRAIN_TEST.get(name, -1 if {"test", "testing"} & set(names) else 0) for name in names
-        ]
-    else:
-        order = sorted(names, key=lambda name: (len(name), name))
-        folds = [-1 if name == "-1" else order.index(name) for name in names]
-    return np.asarray(np.array(folds)[labels.codes])
+def _test_file_notes(table: Table) -> list[str]:
+    if table.n_train == len(table.y):
+        raise UserError("dataset.test has no real row with a label, so there is nothing to test")
+    training = summarise(table.training[0], table.names, table.categories)
+    return differences(training, table.X[table.n_train :], table.categories)
+
+
+def _overlap_notes(groups: Ints | None, folds: Ints | None) -> list[str]:
+    if groups is None or folds is None or not (count := parted(groups, folds)):
+        return []
+    return [
+        f"Warning: your own split parts {count:,} of those groups, so protocol=given tests on "
+        "rows that have a copy or a group-mate among the training rows."
+    ]

@@ -8,8 +8,8 @@ import numpy as np
 from selbench.contracts.dataset import Dataset
 from selbench.contracts.options import configure
 from selbench.errors import UserError
-from selbench.tables.assembly import dataset_from
-from selbench.tables.cells import Cells, cells_from_columns
+from selbench.tables.assembly import assemble
+from selbench.tables.cells import cells_from_columns
 from selbench.tables.options import TableOptions
 
 _CATEGORICAL = ("category", "categorical", "enum", "dictionary")
@@ -21,6 +21,12 @@ def dataset_of(X: Any, y: Any = None, *, name: str = "data", **options: Any) -> 
     `y` is the labels, or the name of their column. `options` are those of `dataset=file`, and
     `groups` and `folds` may also be arrays.
     """
+    return assemble_frame(X, y, name, options)[0]
+
+
+def assemble_frame(X: Any, y: Any, name: str, options: dict[str, Any]) -> tuple[Dataset, list[int]]:
+    """Return the data set, and the column of `X` behind each of its features."""
+    options = dict(options)
     columns, nominal = frame_columns(X)
     for key, given in {
         "target": y,
@@ -37,8 +43,10 @@ def dataset_of(X: Any, y: Any = None, *, name: str = "data", **options: Any) -> 
             )
         elif given is not None:
             options[key] = given
-    cells: Cells = cells_from_columns(name, columns, nominal=frozenset(nominal))
-    return dataset_from(name, cells, configure(TableOptions, options, "dataset."))
+    index = _index_columns(X, {title for title, _ in columns})
+    cells = cells_from_columns(name, [*columns, *index], nominal=frozenset(nominal))
+    places = range(len(cells.names) - len(index), len(cells.names))
+    return assemble(name, cells, configure(TableOptions, options, "dataset."), index=places)
 
 
 def frame_columns(X: Any) -> tuple[list[tuple[str, Any]], list[int]]:
@@ -54,6 +62,21 @@ def frame_columns(X: Any) -> tuple[list[tuple[str, Any]], list[int]]:
     if values.ndim != 2:
         raise UserError(f"X must be a table of rows and columns, got the shape {values.shape}")
     return [(f"x{j + 1}", column) for j, column in enumerate(values.T)], []
+
+
+def _index_columns(X: Any, taken: set[str]) -> list[tuple[str, Any]]:
+    """Return the levels of a pandas frame's index, unless they only count or repeat a column."""
+    index = getattr(X, "index", None)
+    if index is None or not hasattr(index, "nlevels") or type(index).__name__ == "RangeIndex":
+        return []
+    return [
+        (
+            f"index level {level + 1}" if name is None else str(name),
+            _array(index.get_level_values(level)),
+        )
+        for level, name in enumerate(index.names)
+        if name is None or str(name) not in taken
+    ]
 
 
 def _array(values: Any) -> Any:

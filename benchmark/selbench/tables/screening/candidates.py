@@ -1,0 +1,58 @@
+"""The columns that may name a unit: features, columns that were left out, and parts of IDs."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from selbench.tables.columns import Labels, labels_of, numeric_marks, words_of
+from selbench.tables.screening.ids import numeric_ids, stems, text_fault
+from selbench.tables.screening.table import Table
+from selbench.tables.screening.units import (
+    Candidate,
+    Form,
+    form_of_numbers,
+    form_of_text,
+    shortlist,
+)
+
+_MOST_SET_ASIDE = 40
+
+
+def candidates_of(table: Table, ids: Collection[int], aside: list[int]) -> list[Candidate]:
+    """`ids` were left out as IDs, and `aside` are the other columns that are no features."""
+    found = [_feature(table, at) for at in shortlist(table.X, table.profile)]
+    for j in [*ids, *aside[:_MOST_SET_ASIDE]]:
+        found += _no_feature(table, j, j in ids)
+    return found
+
+
+def _feature(table: Table, at: int) -> Candidate:
+    values, names = table.X[:, at], table.categories.get(at)
+    if names is None:
+        form = form_of_numbers(values[table.profile.rows])
+        return Candidate(table.names[at], values, form, ordered=True, feature=at)
+    seen = int(np.nanmax(values[: table.n_train], initial=-1)) + 1
+    return Candidate(table.names[at], values, form_of_text(names[:seen]), ordered=False, feature=at)
+
+
+def _no_feature(table: Table, j: int, is_id: bool) -> Iterator[Candidate]:
+    cells, options, title = table.cells, table.options, table.titles[j]
+    if j not in cells.codes or not words_of(cells, j, options):
+        values = cells.numbers[:, j]
+        values = np.where(np.isin(values, numeric_marks(options)), np.nan, values)
+        is_id = is_id or bool(numeric_ids(values[: table.n_train, None], [cells.names[j]], None))
+        form = Form.ID if is_id else form_of_numbers(values[table.profile.rows])
+        yield Candidate(title, values, form, ordered=True)
+        return
+    labels = labels_of(cells, j, options)
+    codes = labels.codes[: table.n_train]
+    seen = Labels(codes, labels.names[: codes.max() + 1])
+    if not seen.names:
+        return
+    is_id = is_id or text_fault(cells.names[j], seen) == "an ID"
+    whole = Candidate(title, labels.values, Form.ID if is_id else form_of_text(seen.names), False)
+    yield whole
+    for stem in stems(labels.names, len(seen.names)) if is_id else ():
+        values = np.where(labels.codes < 0, np.nan, stem[labels.codes])
+        yield replace(whole, values=values, form=Form.PLAIN, part="stem")

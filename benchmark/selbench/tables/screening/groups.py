@@ -1,0 +1,36 @@
+"""Arithmetic on groups, which are given as one code a row."""
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Ints
+from selbench.contracts.dataset import code_by_appearance
+
+
+def groups_of(values: Floats) -> Ints:
+    """Return a group for each value. A row without one is a group of its own."""
+    codes = np.unique(values, return_inverse=True)[1]
+    alone = len(codes) + np.arange(len(codes))
+    return code_by_appearance(np.where(np.isnan(values), alone, codes))[0]
+
+
+def first_rows(groups: Ints) -> Ints:
+    return np.unique(groups, return_index=True)[1]
+
+
+def parted(groups: Ints, parts: Ints) -> int:
+    """Count the groups that lie in more than one part."""
+    some_part = np.empty(groups.max() + 1, dtype=np.int64)
+    some_part[groups] = parts
+    return len(np.unique(groups[parts != some_part[groups]]))
+
+
+def joined(first: Ints | None, second: Ints) -> Ints:
+    """Return groups that keep together whatever either grouping keeps together."""
+    if first is None:
+        return second
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    size = first.max() + second.max() + 2
+    links = coo_array((np.ones(len(first)), (first, second + first.max() + 1)), (size, size))
+    return code_by_appearance(connected_components(links, directed=False)[1][first])[0]

@@ -1,0 +1,70 @@
+"""Rows that are alike because they are near in time."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats, Ints
+from selbench.tables.screening.likeness import Profile, class_indicators, within_classes
+
+_FEWEST_STRETCHES, _MOST_STRETCHES, _FEWEST_ROWS = 10, 50, 30
+_PAIRS = 1500
+# A stretch is at least this many times as long as the likeness lasts, where ten stretches allow.
+_LENGTH = 40
+
+
+def count_stretches(
+    X: Floats, y: Ints, nominal: Collection[int], times: Floats, groups: Ints
+) -> int:
+    """Return into how many stretches to cut the time, or 0 if rows near in time are not alike."""
+    if len(times) < _FEWEST_ROWS or np.ptp(times) == 0:
+        return 0
+    rng = np.random.default_rng(0)
+    # Rows of one date are shuffled, since a file's order is not time.
+    shuffled = rng.permutation(len(times))
+    order = shuffled[np.argsort(times[shuffled])]
+
+    def alike(lag: int) -> bool:
+        starts = np.flatnonzero(groups[order[:-lag]] != groups[order[lag:]])
+        if len(starts) < _FEWEST_ROWS - 1:
+            return False
+        starts = rng.choice(starts, min(len(starts), _PAIRS), replace=False)
+        profile = Profile.of(X, y, nominal, order[np.r_[starts, starts + lag]])
+        # Pairs that join the same two patients are one piece of evidence.
+        pairs = np.sort(groups[profile.rows].reshape(2, -1), axis=0)
+        evidence = min(np.unique(pairs, axis=1).shape[1], len(np.unique(pairs)))
+        return _pairs_are_alike(profile, np.r_[starts, starts + lag], evidence)
+
+    if not alike(1):
+        return 0
+    for count in (_MOST_STRETCHES, 2 * _FEWEST_STRETCHES):
+        if (lag := len(times) // (count * _LENGTH)) > 1 and not alike(lag):
+            return count
+    return _FEWEST_STRETCHES
+
+
+def stretches(times: Floats, groups: Ints, count: int) -> Ints:
+    """Cut the time into stretches of equally many rows. A group goes where its mean date is."""
+    middles = (np.bincount(groups, times) / np.maximum(np.bincount(groups), 1))[groups]
+    starts = np.sort(middles)[np.arange(1, count) * len(times) // count]
+    return np.searchsorted(starts, middles, side="right")
+
+
+def _pairs_are_alike(profile: Profile, places: Ints, evidence: int) -> bool:
+    """Compare the first half of the profile's rows with the second. `places` are ranks in time."""
+    columns = _correlations(within_classes(profile.ranks, profile.y))
+    spells = _correlations(class_indicators(profile.y)).max()
+    error = evidence**-0.5
+    # An age follows a date of birth, and a year a date, without making the rows alike.
+    centred = places - places.mean()
+    trend = abs(centred @ profile.ranks)
+    is_clock = trend > 0.97 * np.linalg.norm(centred) * np.linalg.norm(profile.ranks, axis=0)
+    drifting = (columns > max(0.25, 4 * error)) & ~is_clock
+    if spells > max(0.15, 3 * error):
+        return bool(drifting.any() or (is_clock.any() and spells > 0.5))
+    return bool(drifting.sum() >= max(2, len(columns) / 2))
+
+
+def _correlations(columns: Floats) -> Floats:
+    first, second = np.split(columns - columns.mean(axis=0), 2)
+    return np.asarray((first * second).mean(axis=0) / np.maximum(columns.var(axis=0), 1e-12))

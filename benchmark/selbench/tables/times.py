@@ -1,0 +1,90 @@
+"""Reading a column of dates as numbers in order."""
+
+import re
+import warnings
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from functools import cache
+
+import numpy as np
+
+from selbench.contracts.arrays import Floats
+from selbench.errors import UserError
+from selbench.tables.cells import Cells
+from selbench.tables.columns import labels_of, numeric_marks
+from selbench.tables.options import TableOptions
+
+# Days are counted as spreadsheets count them, so that a column may mix dates and serial numbers.
+_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_CLOCK = re.compile(r"[T ]?(?<![\d:+-])(\d{1,2}:\d\d.*)$")
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2\d{2,4}\b")
+_YEAR = re.compile(r"\d{4}|\d\D+\d+\D+\d|\d\W*[a-zA-Z]{3,}\W*\d")
+_REMEDY = "write the dates as 2024-12-31"
+
+
+def read_times(cells: Cells, column: int, options: TableOptions) -> Floats:
+    """Return a number for each row that puts it in order of time, or NaN where it has no date."""
+    numbers = cells.numbers[:, column]
+    numbers = np.where(np.isin(numbers, numeric_marks(options)), np.nan, numbers)
+    if column not in cells.codes:
+        return numbers
+    labels = labels_of(cells, column, options)
+    written = np.isnan(numbers) & (labels.codes >= 0)
+    used = np.unique(labels.codes[written]).tolist()
+    texts = [labels.names[code] for code in used]
+    readings = []
+    for day_first in _conventions(texts, cells.titles[column]):
+        read, days = _reader(day_first), np.full(len(labels.names) + 1, np.nan)
+        for code, text in zip(used, texts, strict=True):
+            try:
+                days[code] = read(text)
+            except (ValueError, OverflowError):
+                place = cells.place(int((labels.codes == code).argmax()), column)
+                raise UserError(f'{place}: "{text[:40]}" is no date; {_REMEDY}') from None
+        readings.append(np.where(written, days[labels.codes], numbers))
+    orders = [np.argsort(times, kind="stable") for times in readings]
+    if not np.array_equal(orders[0], orders[-1]):
+        raise UserError(
+            f'"{cells.titles[column]}" does not show whether the day or the month comes first in '
+            f'"{texts[0]}"; {_REMEDY}'
+        )
+    return readings[0]
+
+
+def _conventions(texts: list[str], title: str) -> list[bool]:
+    """Return whether the day comes first: both answers, where the dates allow both."""
+    found = [match for text in texts if (match := _DAY_AND_MONTH.match(text))]
+    day_first = next((m[0] for m in found if int(m[1]) > 12), None)
+    month_first = next((m[0] for m in found if int(m[3]) > 12), None)
+    if day_first and month_first:
+        raise UserError(f'"{title}" has both "{day_first}" and "{month_first}"; {_REMEDY}')
+    if month_first or not found:
+        return [False]
+    return [True] if day_first or all(m[2] == "." for m in found) else [True, False]
+
+
+def _reader(day_first: bool) -> Callable[[str], float]:
+    """Return a function from text to days. Dates and clock times recur, so each is parsed once."""
+
+    @cache
+    def parsed(text: str) -> float:
+        from dateutil.parser import parse  # type: ignore[import-untyped]
+
+        first = day_first and _DAY_AND_MONTH.match(text) is not None
+        with warnings.catch_warnings(action="ignore"):
+            return _days(parse(text, default=datetime(1900, 1, 1), dayfirst=first))
+
+    def read(text: str) -> float:
+        try:
+            return _days(datetime.fromisoformat(text))
+        except ValueError:
+            date, *clock = _CLOCK.split(text)
+        if not _YEAR.search(date):
+            raise ValueError(text)
+        return parsed(date) + (parsed(clock[0]) - parsed("0:00") if clock else 0)
+
+    return read
+
+
+def _days(moment: datetime) -> float:
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
