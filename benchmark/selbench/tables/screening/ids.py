@@ -20,7 +20,7 @@ _MAYBE_ID = re.compile(r"(?i)index|idx|row|no\.?|nr\.?|#|number|code|key|name|sa
 _MARKS = r"-_./\\ "
 # What marks a visit where no separator does: the b of P07b, the v2 of P07v2.
 _VISIT = re.compile(r"(?<=\d)[^\W\d]+\d{0,2}(\.\w+)?$")
-_MOST_STEM_PARTS = 4
+_MOST_STEM_PARTS, _HEAD = 4, 5000
 _FEW, _NEARLY_ALL, _MOST_CATEGORIES = 20, 0.85, 1000
 _FEWEST_NAMED = 10
 
@@ -32,6 +32,8 @@ def numeric_ids(X: Floats, names: list[str], first: int | None) -> dict[int, str
     for j in np.flatnonzero(((head == head.round()) | np.isnan(head)).all(axis=0)).tolist():
         named = _ID.fullmatch(names[j])
         if not named and len(set(head[:, j].tolist())) < _NEARLY_ALL * len(head):
+            continue
+        if not named and len(np.unique(X[:_HEAD, j])) < min(n, _HEAD) / 2:
             continue
         values = X[:, j][~np.isnan(X[:, j])]
         distinct = len(np.unique(values))
@@ -77,7 +79,7 @@ def stems(names: list[str], seen: int) -> list[Ints]:
     return [
         code_by_appearance(np.array([cut.sub("", name) for name in names]))[0]
         for cut in cuts
-        if len({cut.sub("", name) for name in names[: min(seen, 5000)]}) >= 3
+        if len({cut.sub("", name) for name in names[: min(seen, _HEAD)]}) >= 3
     ]
 
 

@@ -99,7 +99,7 @@ def _bits_needed(
 
 def _made_in_class(points: Points, rows: Ints, bits: int | None) -> Mask:
     """Mark a class's made rows. Without `bits`, no other class has shown what is real."""
-    copies = equal_rows(points.values[rows])
+    copies = equal_rows(points.steps(rows))
     distinct = rows[first_rows(copies)]
     peeling = _Peeling(points, distinct)
     peeling.run(distinct, bits or _BEYOND_LUCK, tries=1)

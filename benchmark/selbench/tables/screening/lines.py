@@ -1,7 +1,7 @@
 """Whether a row lies on the line between two others, as far as rounding lets one tell."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,23 +10,28 @@ from numpy.typing import NDArray
 from selbench.contracts.arrays import Floats, Ints
 from selbench.tables.screening.likeness import smooth_cloud, squared_distances
 
+_BLOCK = 2000
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Rows as `values`, with each column's rounding `step`, and `scaled` for finding neighbours."""
+    """Some `rows` and `columns` of `X`, with each column's rounding, and scaled for distances."""
 
-    values: Floats
+    X: Floats
+    rows: Ints
+    columns: Ints
     step: Floats
     scaled: NDArray[Any]
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.rows)
 
-    def take(self, rows: Ints) -> Self:
-        return type(self)(self.values[rows], self.step, self.scaled[rows])
+    def take(self, places: Ints) -> Self:
+        return replace(self, rows=self.rows[places], scaled=self.scaled.take(places, axis=0))
 
-    def steps(self, rows: Ints) -> Floats:
-        return np.asarray(self.values[rows] / self.step)
+    def steps(self, places: Ints) -> Floats:
+        """Return the values of points, counted in steps of rounding."""
+        return np.asarray(self.X[self.rows[places][..., None], self.columns] / self.step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +64,23 @@ class Axes:
         return cls(columns, steps[chosen], centre[chosen], scale)
 
     def points(self, X: Floats) -> Points:
-        return self._placed(X.take(self.columns, axis=1))
+        return self._placed(X, self.columns)
 
     def smoothed(self, points: Points) -> Points:
         """Return as many points, as correlated and as rounded, with no finer structure."""
         cloud = smooth_cloud(points.scaled.astype(np.float64)) * self.scale + self.centre
-        return self._placed((cloud / self.step).round() * self.step)
+        return self._placed((cloud / self.step).round() * self.step, np.arange(len(self.step)))
 
-    def _placed(self, values: Floats) -> Points:
-        scaled = np.clip((values - self.centre) / self.scale, -1e6, 1e6).astype(np.float32)
+    def _placed(self, X: Floats, columns: Ints) -> Points:
+        scaled = np.empty((len(X), len(columns)), dtype=np.float32)
+        # Blocks that fit the processor's cache are several times quicker.
+        for start in range(0, len(X), _BLOCK):
+            block = X[start : start + _BLOCK, columns]
+            block -= self.centre
+            block /= self.scale
+            scaled[start : start + _BLOCK] = block.clip(-1e6, 1e6, out=block)
         scaled[np.isnan(scaled)] = 0
-        return Points(values, self.step, scaled)
+        return Points(X, np.arange(len(X)), columns, self.step, scaled)
 
 
 def lines_through(points: Points, rows: Ints, anchors: int, tries: int) -> tuple[Ints, Ints]:
