@@ -36,7 +36,7 @@ def either_path(request, monkeypatch):
         for name in ("_FIRST_BLOCK", "_BLOCK", "_WORTH_ARROW"):
             monkeypatch.setattr(f"selbench_plugins.readers.text.{name}", 300)
         for name in ("_CELLS_AT_ONCE", "_FEWEST_ROWS_AT_ONCE", "_WORTH_ARROW"):
-            monkeypatch.setattr(f"selbench_plugins.readers.arff.{name}", 25)
+            monkeypatch.setattr(f"selbench_plugins.readers._attributes.{name}", 25)
         monkeypatch.setattr("selbench.tables.contents._WORTH_MAPPING", 300)
 
 

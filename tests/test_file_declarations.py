@@ -117,6 +117,7 @@ def test_keels_inputs_are_the_features():
         "cD#ripe\tD#grade\tx\ti#w\tmC#note\n",
     ],
 )
+@pytest.mark.usefixtures("either_path")
 def test_oranges_types_and_roles(header):
     rows = (f"{['NA', 'EU'][i % 2]}\t{1 + i % 3}\t{X[i, 0] if i else '?'}\t2\t{i % 2}\n" for i in N)
     found = read("t.tab", header + "".join(rows))

@@ -1,12 +1,17 @@
 """Rows of text whose columns are declared beforehand, as in ARFF and in Orange's files."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from selbench import Cells, Floats, UserError, tables
+
+_CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 400_000, 300
+# Below this many characters, importing pyarrow takes longer than it saves.
+_WORTH_ARROW = 400_000
 
 
 @dataclass(frozen=True)
@@ -17,27 +22,30 @@ class Attribute:
     kind: Literal["number", "nominal", "text", "date", "undeclared"]
     values: list[str] | None = None
     # Rewrites a cell, as a date is rewritten in ISO's order.
-    rewrite: Callable[[str], str] | None = field(default=None, compare=False)
+    rewrite: Callable[[str], str] | None = None
 
 
 class DeclaredTable:
-    """Collects rows. `decode` gives the value that a cell's text stands for, or None if missing."""
+    """Collects the rows of `text`. `decode` gives a cell's value, or None if it is missing."""
 
     def __init__(
         self,
         origin: str,
         attributes: list[Attribute],
-        most_rows: int,
+        text: str,
         decode: Callable[[str, Attribute], str | None],
     ) -> None:
         self._origin, self._attributes, self._decode = origin, attributes, decode
-        self._builder = tables.CellsBuilder(origin, most_rows, len(attributes), False, False)
+        most_rows, width = text.count("\n") + 1, len(attributes)
+        self._builder = tables.CellsBuilder(origin, most_rows, width, False, False)
+        self.rows_at_once = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // width)
+        self._worth_arrow = len(text) > _WORTH_ARROW
         self._levels = {
             j: {value: code for code, value in enumerate(dict.fromkeys(attribute.values or ()))}
             for j, attribute in enumerate(attributes)
             if attribute.kind in ("nominal", "text", "date")
         }
-        self._is_coded = np.array([j in self._levels for j in range(len(attributes))])
+        self._is_coded = np.array([j in self._levels for j in range(width)])
 
     def add(self, lines: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
         block = np.array(rows, dtype=object)
@@ -51,17 +59,20 @@ class DeclaredTable:
             self._builder.put(place, others, texts, index.reshape(len(lines), -1))
 
     def add_quickly(
-        self, lines: Sequence[int], text: str, separator: str, is_whole: Callable[[str], Any]
+        self, lines: Sequence[int], rows: Iterable[str], separator: str, whole: re.Pattern[str]
     ) -> bool:
-        """Add lines through pyarrow, if all numbers are bare and each other cell `is_whole`."""
+        """Add lines through pyarrow, if all numbers are bare and each other cell is `whole`."""
+        if not self._worth_arrow:
+            return False
         from selbench_plugins.readers._arrow_blocks import typed_columns
 
-        parsed = typed_columns(text, ~self._is_coded, separator, ["", "?", " ?"], quoted=False)
+        text, marks = "\n".join(rows), ["", "?", " ?"]
+        parsed = typed_columns(text, ~self._is_coded, separator, marks, quoted=False)
         if parsed is None:
             return False
         numbers, texts = parsed
         cells = (cell for distinct, _ in texts.values() for cell in distinct)
-        if len(numbers) != len(lines) or not all(map(is_whole, cells)):
+        if len(numbers) != len(lines) or not all(map(whole.fullmatch, cells)):
             return False
         block = np.empty((len(lines), len(self._attributes)))
         block[:, ~self._is_coded] = numbers

@@ -13,9 +13,6 @@ from selbench_plugins.readers._attributes import Attribute, DeclaredTable
 
 _ATTRIBUTE = re.compile(rf"@attribute\s+({syntax.QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*[-+.\deE]+\s*\}$")
-_CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 400_000, 300
-# Below this many characters, importing pyarrow takes longer than it saves.
-_WORTH_ARROW = 400_000
 
 
 @dataclass
@@ -38,19 +35,15 @@ class Arff:
         text, origin = tables.read_text(path, options), path.name
         if not text.strip():
             raise UserError(f"{origin} is empty")
-        most_rows = text.count("\n") + 1
-        tables.check_size(origin, most_rows, 1)
+        tables.check_size(origin, text.count("\n") + 1, 1)
         stripped = enumerate(map(str.strip, text.split("\n")), 1)
         lines = ((number, line) for number, line in stripped if line and line[0] != "%")
         header = _header(origin, lines)
         attributes, weighted = header.attributes, False
-        table = DeclaredTable(origin, attributes, most_rows, _decoded)
-        at_once = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // len(attributes))
-        while block := list(islice(lines, at_once)):
+        table = DeclaredTable(origin, attributes, text, _decoded)
+        while block := list(islice(lines, table.rows_at_once)):
             numbers, rows = zip(*block, strict=True)
-            if len(text) > _WORTH_ARROW and table.add_quickly(
-                numbers, "\n".join(rows), ",", syntax.WHOLE_VALUE.fullmatch
-            ):
+            if table.add_quickly(numbers, rows, ",", syntax.WHOLE_VALUE):
                 continue
             code = list(map(syntax.without_comment, rows))
             bare = [_WEIGHT.sub("", row).rstrip() if row.endswith("}") else row for row in code]

@@ -23,8 +23,8 @@ _KINDS: dict[str, Any] = {
 _ROLE = re.compile(r"c|class|m|meta|i|ignore|w|weight|\S+=.*")
 # The one-row form: mS#name, cD#ripe.
 _PREFIXED = re.compile(r"(?=[cmiwCDST]{1,2}#.)([cmiw]?)([CDST]?)#(.+)")
+_ANY_CELL = re.compile(".*")
 _MISSING = ("", "?", "~", "nan")
-_CELLS_AT_ONCE = 200_000
 
 _Row: TypeAlias = tuple[int, list[str]]
 
@@ -75,10 +75,12 @@ def _cells(origin: str, text: str) -> Cells:
                 "give c, d, s or t, and class, meta, ignore or nothing"
             )
     attributes = list(map(_attribute, header.names, header.kinds))
-    table = DeclaredTable(origin, attributes, text.count("\n") + 1, _decoded)
+    table = DeclaredTable(origin, attributes, text, _decoded)
     data = _fitted(origin, islice(_rows(text), header.rows, None), len(attributes))
-    while block := list(islice(data, 1 + _CELLS_AT_ONCE // len(attributes))):
-        table.add([number for number, _ in block], [cells for _, cells in block])
+    while block := list(islice(data, table.rows_at_once)):
+        numbers, rows = zip(*block, strict=True)
+        if not table.add_quickly(numbers, map("\t".join, rows), "\t", _ANY_CELL):
+            table.add(numbers, rows)
     flags = [{flag[0] for flag in _words(role) if "=" not in flag} for role in header.roles]
     roles = {j: tables.IGNORED for j, found in enumerate(flags) if found}
     cells = table.cells(roles, weighted=any("w" in found for found in flags))
