@@ -139,6 +139,7 @@ def test_what_pandas_declares_in_parquet(index, reason):
             "x": X[:, 0],
             "grade": pd.Categorical([None, *(N[1:] % 3)]),
             "code": ["01", "1", None] * 20,
+            "stay": pd.to_timedelta(N % 5, unit="h"),
             "as text": X[:, 2].astype(str),
             "class": ["NA", "EU"] * 30,
         },
@@ -149,7 +150,7 @@ def test_what_pandas_declares_in_parquet(index, reason):
     assert (found.features, labels(found)) == (tuple(frame.columns[:-1]), ["NA", "EU"] * 30)
     assert texts(found, "grade") == [None, *(str(i % 3) for i in N[1:])]
     assert texts(found, "code") == ["01", "1", None] * 20
-    assert found.X[:, 3].tolist() == X[:, 2].tolist()
+    assert found.X[:, 3:].T.tolist() == [(N % 5 * 3600).tolist(), X[:, 2].tolist()]
     assert f"({reason}): t." in " ".join(found.notes)
 
 
@@ -186,6 +187,20 @@ def test_value_labels_and_missing_values_of_spss_and_stata(name):
     np.testing.assert_array_equal(found.X[:, [0, 2]].T, [[np.nan, *X[1:, 0]], N % 7])
     assert texts(found, "site") == ["north", "other (2)", "other (3)"] * 20
     assert texts(found, "region") == ["NA", "EU", None] * 20
+
+
+def test_spss_nominal_measure_holds_for_codes_and_not_for_measurements():
+    frame = pd.DataFrame({"ward": N % 3, "x": X[:, 0], "class": N % 2})
+    pyreadstat.write_sav(frame, "t.sav", variable_measure=dict.fromkeys(frame, "nominal"))
+    found = read("t.sav")
+    assert (found.features, found.categories) == (("ward", "x"), {0: ("0", "1", "2")})
+    assert found.notes == ("Read as numbers, as most of their values have no label: x.",)
+
+
+def test_a_test_file_that_declares_nothing_may_have_missing_labels():
+    Path("b.csv").write_text("x,class\n" + "1,NA\n2,EU\n3,?\n" * 4)
+    content = arff(["class {NA,EU}"], lambda x, i: f"{x},{['NA', 'EU'][i % 2]}")
+    assert labels(read("a.arff", content, test="b.csv")) == ["NA", "EU"] * 34
 
 
 def test_spss_without_the_extra_names_it(monkeypatch):

@@ -190,4 +190,6 @@ def test_a_given_encoding_wins_and_nothing_is_logged(caplog):
     # The glimpse that chooses the reader ends within a character.
     for padding in ("", " "):
         assert read("t.csv", f"{padding}{'Ё' * 40_000}\n{CSV}").n_rows == 270
+    with pytest.raises(selbench.UserError, match="is empty"):
+        read("t.csv", "".encode("utf-8-sig"))
     assert not caplog.records

@@ -123,7 +123,7 @@ def test_a_result_beyond_a_limit_is_a_number():
         assert set(with_column("v", bands * 20)[0].categories[13]) == set(bands)
 
 
-@pytest.mark.parametrize("codes", ["1 2 3 A", "1 2 3a 3b", "250.01 V45 428 E812.0"])
+@pytest.mark.parametrize("codes", ["1 2 3 A", "1 2 3a 3b", "0 1 T2 IV", "250.01 V45 428 E812.0"])
 def test_codes_may_mix_numbers_and_letters(codes):
     assert with_column("v", codes.split() * 15)[0].categories[13] == tuple(codes.split())
 
@@ -165,6 +165,8 @@ def test_other_columns_settle_a_thousands_mark():
         ("DateOfBirth", 21000, True),
         ("Aufnahmedatum", 20200100, True),
         ("timestamp", 1_700_000_000, True),
+        ("update_date", 45000, True),
+        ("exudate", 45000, False),
         ("income", 45000, False),
         ("sales_to_date", 45000, False),
         ("candidate_votes", 45000, False),

@@ -25,7 +25,7 @@ NO_WORD = -1
 # Exact spellings, as among words "Na" or "None" may be meant.
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "#N/A", "<null>", "<NA>"})
 # What a spreadsheet shows for a formula that failed, in its various languages.
-ERROR_VALUE = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]|#(?:NV|\w/\w|GETTING_DATA)|Err:\d{3}")
+ERROR_VALUE = re.compile(r"#[¡¿]?[^\W\d]{3,}(?:/0)?[!?]|#(?:NV|\w/\w|GETTING_DATA)|Err:\d{3}")
 _INVISIBLE = re.compile(r"[\0\u200b\ufeff]|\x1b\[[\d;]*m")
 _HOLDS_FLOAT = np.frompyfunc(float.__instancecheck__, 1, 1)
 

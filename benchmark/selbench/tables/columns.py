@@ -24,7 +24,9 @@ _DATE_NAME = re.compile(
     r"(?i:dat(?:e|um)|fecha|time_?stamp|birthday|(?<![a-z])(?:dob|dt|born)(?![a-z]))"
     r"|[A-Z]{2}(?:DT|DAT)$"
 )
-_NO_DATE_NAME = re.compile(r"(?i)(?<![a-z])to[\W_]?date|(?:up|candi|vali|man|se)date|since|until")
+_ONLY_SOUNDS_LIKE_DATE = re.compile(
+    r"(?i)(?<![a-z])to[\W_]?date|(?:candi|vali|man|se|exu|transu)date|(?:since|until).*"
+)
 # Days since 1900 (from 1920 to 2100), YYYYMMDD, and seconds or milliseconds since 1970.
 _SERIALS = ((7306, 73051), (19000101, 21000101), (3e8, 4.1e9), (3e11, 4.1e12))
 
@@ -103,7 +105,7 @@ def is_dates(cells: Cells, column: int, words: dict[str, int]) -> bool:
 
 
 def is_named_as_date(name: str) -> bool:
-    return _DATE_NAME.search(name) is not None and _NO_DATE_NAME.search(name) is None
+    return _DATE_NAME.search(_ONLY_SOUNDS_LIKE_DATE.sub("", name)) is not None
 
 
 def numeric_marks(options: TableOptions) -> list[float]:

@@ -1,6 +1,7 @@
 """What a file holds: its bytes, its text, or the one table in its archive."""
 
 import gzip
+import logging
 import mmap
 import shutil
 import zipfile
@@ -17,7 +18,7 @@ MOST_BYTES = 2_000_000_000
 _ALWAYS_ALLOWED, _MOST_GROWTH = 256_000_000, 100
 # From this size up, copying a file into memory is a tenth of the time that it takes to load.
 _WORTH_MAPPING = 5_000_000
-# The last takes any bytes, so the decoder never logs or guesses. It stands for "none of these".
+# The last takes any bytes, so the decoder never guesses. It stands for "none of these".
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 _NO_TABLES = ("readme", "licen", "citation")
 
@@ -70,6 +71,8 @@ def read_text(path: Path, options: ReadOptions, most: int | None = None) -> str:
     else:
         from bs4.dammit import UnicodeDammit
 
+        # It warns of an empty file as one that it could not decode.
+        logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
         decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
         text = decoded.unicode_markup or ""
         if whole and decoded.original_encoding == _ENCODINGS[-1]:

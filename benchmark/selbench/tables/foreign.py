@@ -15,6 +15,7 @@ _FORMS = [
     (rb"RD[ABX][23]\n|[ABX]\n\0\0\0", "an R data file", "in R, save it with write.csv"),
     (rb"\0{12}\xc2\xea\x81\x60", "a SAS data set", _EXPORT),
     (rb"HEADER RECORD\*{7}LIB", "a SAS transport file", _EXPORT),
+    (rb"(?s:.{40})ASCII SPSS PORT FILE", "an SPSS portable file", "save it as .sav"),
     (rb"ARROW1|FEA1", "an Arrow or Feather file", "save it as Parquet"),
     (rb"\x93NUMPY", "a NumPy array", "load it in Python, and call selbench.run(X, y)"),
     (rb"\x80[\x02-\x05][\x95c}\](]", "a Python pickle", "save the table as CSV or Parquet"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from selbench.contracts.arrays import Ints
 from selbench.errors import UserError, listing
-from selbench.tables.cells import NO_WORD, Cells, check_size
+from selbench.tables.cells import MISSING, NO_WORD, Cells, check_size
 from selbench.tables.declared import AN_ID
 from selbench.tables.target import TARGET_NAMES
 
@@ -27,14 +27,19 @@ def stacked(first: Cells, second: Cells) -> Cells:
     check_size(origin, len(first.lines) + len(second.lines), len(theirs))
     second = second.select([theirs[title] for title in first.titles])
     words, recoded = _shared_words(first, second)
+    codes = {
+        j: np.r_[_codes(first, j), recoded[_codes(second, j)]]
+        for j in sorted(first.codes.keys() | second.codes.keys())
+    }
+    marks = [code for code, word in enumerate(words) if word in MISSING]
+    for j in codes.keys() & first.verbatim - second.verbatim:
+        # The second file declares nothing, so its NA is a value only where the first has one.
+        codes[j][np.isin(codes[j], np.setdiff1d(marks, _codes(first, j)))] = NO_WORD
     return replace(
         first,
         origin=origin,
         numbers=np.vstack([first.numbers, second.numbers]),
-        codes={
-            j: np.r_[_codes(first, j), recoded[_codes(second, j)]]
-            for j in sorted(first.codes.keys() | second.codes.keys())
-        },
+        codes=codes,
         words=words,
         lines=np.r_[first.lines, second.lines],
         notes=list(dict.fromkeys(first.notes + second.notes)),
@@ -61,10 +66,10 @@ def beside(left: Cells, right: Cells, rows: Ints) -> Cells:
 
 def with_labels(cells: Cells, labels: Cells) -> Cells:
     """Join a second file by the samples' names. It holds the target, and no feature."""
+    if len(labels.names) < 2:
+        raise UserError(f"{labels.origin} needs two columns: the samples' names, and their labels")
     ours, theirs = _keys(cells, labels)
     others = [j for j in range(len(labels.names)) if j != theirs]
-    if not others:
-        raise UserError(f"{labels.origin} needs a column of labels beside the samples' names")
     samples, row_of = cells.texts(ours), _rows_by_name(labels, theirs)
     rows = np.array([row_of.get(sample, -1) for sample in samples])
     labels = labels.select(others)

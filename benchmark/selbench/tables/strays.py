@@ -16,8 +16,8 @@ from selbench.tables.numbers import (
 )
 
 _FEW = 10
-# Grades such as A, 3b or IV, which stand among a few whole numbers.
-_GRADE = re.compile(r"[A-Z]|\d{1,2}[A-Za-z]|[IV]{2,3}[A-Ca-c]?")
+# Grades such as A, 3b, T2 or IV, which stand among a few whole numbers. An x may mean missing.
+_GRADE = re.compile(r"[A-Za-wyz]|\d{1,2}[A-Za-z]|[A-Z]\d{1,2}[a-z]?|[IV]{2,3}[A-Ca-c]?")
 # Codes such as V45.1 or AB 1111, which stand among any numbers.
 _CODE = re.compile(r"[A-Z][A-Z\d./ _-]*\d[A-Z]?")
 

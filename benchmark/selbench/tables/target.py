@@ -30,7 +30,8 @@ def find_target(cells: Cells, options: TableOptions, taken: set[int]) -> int:
     if len(named) == 1:
         return named[0]
     counts = _value_counts(cells, named or free, options)
-    likely = named or sorted(filter(lambda j: _is_few(counts[j]), counts), key=counts.__getitem__)
+    few = [j for j, count in counts.items() if _is_few(count, len(cells.lines))]
+    likely = named or sorted(few, key=counts.__getitem__)
     shown = (f"{titles[j]} ({counts[j]} values)" for j in likely or counts)
     raise UserError(
         f"say which column of {cells.origin} holds the classes, with dataset.target=NAME or a "
@@ -43,8 +44,8 @@ def _value_counts(cells: Cells, columns: list[int], options: TableOptions) -> di
     return {j: len(labels_of(cells, j, options).names) for j in columns[:half] + columns[-half:]}
 
 
-def _is_few(count: int) -> bool:
-    return 2 <= count <= _MOST_NUMBERED_CLASSES
+def _is_few(count: int, rows: int) -> bool:
+    return 2 <= count <= min(_MOST_NUMBERED_CLASSES, rows / 2)
 
 
 def _transposed_hint(cells: Cells, options: TableOptions) -> str:
@@ -57,7 +58,7 @@ def _transposed_hint(cells: Cells, options: TableOptions) -> str:
         return ""
     has_label_row = bool(names & {*TARGET_NAMES, str(options.target).casefold()} - {"none"})
     counts = _value_counts(cells, list(range(1, width)), options).values()
-    few = sum(_is_few(count) and 2 * count <= rows for count in counts)
+    few = sum(_is_few(count, rows) for count in counts)
     # Where every column has few values, as with genotypes, none of them stands out.
     if not has_label_row and 0 < few < 0.9 * len(counts):
         return ""

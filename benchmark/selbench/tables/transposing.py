@@ -57,7 +57,7 @@ def _remarks(cells: Cells, columns: list[int]) -> set[int]:
         j
         for j in columns
         if j in cells.codes
-        and is_word[cells.codes[j]].sum() > np.isfinite(cells.numbers[:, j]).sum()
+        and is_word[cells.codes[j]].sum() > 9 * np.isfinite(cells.numbers[:, j]).sum()
     }
     return wordy if 2 * len(wordy) < len(columns) else set()
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from selbench import Cells, ReadOptions, UserError, tables
 
 
@@ -39,6 +41,9 @@ def _cells(origin: str, table: Any) -> Cells:
     categorical = {
         c.get("field_name") for c in pandas.get("columns", ()) if c["pandas_type"] == "categorical"
     }
+    periods = {
+        c.get("field_name") for c in pandas.get("columns", ()) if "period" in str(c["numpy_type"])
+    }
     columns, levels, nominal, roles = [], {}, set(), {}
     for j, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):
         if pa.types.is_dictionary(column.type) or name in categorical:
@@ -47,8 +52,10 @@ def _cells(origin: str, table: Any) -> Cells:
             column = column.cast(column.type.value_type)
         if name in index or name.startswith("__index_level_"):
             roles[j] = tables.AN_ID
-        if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        if str(column.type).startswith(("timestamp", "date")) or name in periods:
             roles[j] = tables.DATES
+        if pa.types.is_duration(column.type):
+            column = pa.array(column.to_numpy() / np.timedelta64(1, "s"))
         if pa.types.is_nested(column.type):
             roles[j], column = "lists or records", pa.nulls(len(column), pa.float64())
         elif j in nominal or "string" in str(column.type) or pa.types.is_boolean(column.type):

@@ -10,6 +10,8 @@ import numpy as np
 
 from selbench import Cells, ReadOptions, UserError, listing, tables
 
+_MOST_UNLABELLED_CODES = 20
+
 
 @dataclass(frozen=True)
 class Spss:
@@ -59,39 +61,38 @@ def _parsed(path: Path, options: ReadOptions, form: str, function: str) -> tuple
 
 
 def _cells(path: Path, columns: dict[str, Any], about: Any) -> Cells:
-    arrays, levels, nominal, roles, partly = [], {}, set(), {}, []
+    arrays, levels, nominal, roles, doubtful = [], {}, set(), {}, []
     for j, (name, values) in enumerate(columns.items()):
         labels = about.variable_value_labels.get(name, {})
         is_nominal = about.variable_measure.get(name) == "nominal"
         first = next((value for value in values if value is not None), None)
+        is_text = isinstance(first, str | date | time)
         if isinstance(first, date | time):
             roles[j] = tables.DATES
-        elif not isinstance(first, str):
-            values = np.array(values, dtype=float)
-            if not labels and not is_nominal:
-                arrays.append(values)
-                continue
-            values = [value if value == value else None for value in values.tolist()]
-        distinct, index = tables.distinct_of(values)
+        if not (is_text or labels or is_nominal):
+            arrays.append(np.array(values, dtype=float))
+            continue
+        distinct, index = tables.distinct_of([v if v == v else None for v in values])
         known = [value for value in distinct if value not in (None, "")]
-        labelled = [value for value in known if value in labels]
-        is_text = not isinstance(first, int | float)
-        if is_text or is_nominal or len(labelled) == len(known):
+        labelled = sum(value in labels for value in known)
+        # A scale may have labels at its ends, and many programs leave every column nominal.
+        coded = 2 * labelled > len(known) or (is_nominal and len(known) <= _MOST_UNLABELLED_CODES)
+        if coded:
+            nominal.add(j)
+        if coded or is_text:
             arrays.append(index)
             levels[j] = _level_names(distinct, labels)
-            if labelled or not is_text:
-                nominal.add(j)
         else:
-            # Labels on some values only, such as the ends of a scale, leave it a scale.
             arrays.append(np.array(values, dtype=float))
-            partly += [name] if labelled else []
-    notes = [f"Read as numbers, as only some values have labels: {listing(partly)}."]
+            if labelled or is_nominal:
+                doubtful.append(name)
+    note = f"Read as numbers, as most of their values have no label: {listing(doubtful)}."
     cells = tables.cells_from_columns(
         path.name,
         zip(columns, arrays, strict=True),
         numeric=frozenset(range(len(arrays))) - levels.keys(),
         roles=roles,
-        notes=notes if partly else [],
+        notes=[note] if doubtful else [],
     )
     return tables.with_levels(cells, levels, nominal)
 
