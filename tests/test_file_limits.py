@@ -56,3 +56,9 @@ def test_categories_count_as_the_columns_that_they_become():
         read("t.csv", table.to_csv(index=False))
     assert all(f"v{j} (" in str(error.value) for j in range(8)) and "sex" not in str(error.value)
     assert read("t.csv", drop=["v0", "v1", "v2"]).n_features == 6
+
+
+def test_arffs_declarations_do_not_count_as_rows():
+    head = "".join(f"@attribute v{j} numeric\n" for j in range(15_000))
+    body = "".join("0.5," * 15_000 + f"{label}\n" for label in "ababab")
+    assert read("t.arff", f"{head}@attribute k {{a,b}}\n@data\n{body}").X.shape == (6, 15_000)

@@ -84,29 +84,31 @@ def _is_archive(path: Path, options: ReadOptions) -> bool:
 
 def _reader(path: Path, options: ReadOptions) -> Any:
     plugins = catalogue()
-    if options.format is not None:
-        return plugins.build("reader", options.format)
-    entry = _fitting_reader(path, options)
+    entry = None if options.format else _fitting_reader(path, options)
     if entry is None:
-        return plugins.build("reader", _FALLBACK_READER)
+        return plugins.build("reader", options.format or _FALLBACK_READER)
     return plugins.configured(entry.cls, {}, "reader", entry.name)
 
 
 def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:
-    """A plugin gets the endings that it asks for. Otherwise content counts before the ending."""
-    readers = [entry for entry in _readers() if entry.name != _FALLBACK_READER]
-    by_ending = [entry for entry in readers if plain_suffix(path) in _suffixes(entry)]
-    if by_ending and by_ending[0].origin != _BUILT_IN:
-        return by_ending[0]
+    """A plugin gets the endings that it asks for. Otherwise content counts before the ending.
+
+    A reader of a binary form has a `signature`, a pattern for its first bytes. One of a text form
+    may have `recognises(head)`.
+    """
+    readers = _readers()
+    by_ending = next((entry for entry in readers if plain_suffix(path) in _suffixes(entry)), None)
+    if by_ending and by_ending.origin != _BUILT_IN:
+        return by_ending
     head = read_bytes(path, _HEAD_BYTES)
     for entry in readers:
         if hasattr(entry.cls, "signature") and re.match(entry.cls.signature, head):
             return entry
     text, foreign = read_text(path, options, _HEAD_BYTES), foreign_form(head)
     # Text under the ending of a binary form, as many programs export it, is text.
-    binary = by_ending and hasattr(by_ending[0].cls, "signature")
-    if by_ending and not foreign and (not binary or "\0" in text):
-        return by_ending[0]
+    misnamed = by_ending and hasattr(by_ending.cls, "signature") and "\0" not in text
+    if by_ending and by_ending.name != _FALLBACK_READER and not foreign and not misnamed:
+        return by_ending
     for entry in readers:
         if hasattr(entry.cls, "recognises") and entry.cls().recognises(text):
             return entry
@@ -116,9 +118,9 @@ def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:
 
 
 def _readers() -> list[Entry]:
-    """Return the readers, those of plugins first."""
+    """Return the readers, those of plugins first. Of the built-in ones, text comes first."""
     entries = (entry for entry in catalogue().entries if entry.kind == "reader")
-    return sorted(entries, key=lambda entry: entry.origin == _BUILT_IN)
+    return sorted(entries, key=lambda e: (e.origin == _BUILT_IN, e.name != _FALLBACK_READER))
 
 
 def _suffixes(entry: Entry) -> tuple[str, ...]:

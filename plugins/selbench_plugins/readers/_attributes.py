@@ -10,8 +10,8 @@ import numpy as np
 from selbench import Cells, Floats, UserError, tables
 
 _CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 400_000, 300
-# Below this many characters, importing pyarrow takes longer than it saves.
-_WORTH_ARROW = 400_000
+# Below this many cells, importing pyarrow takes longer than it saves.
+_WORTH_ARROW = 60_000
 
 
 @dataclass(frozen=True)
@@ -26,20 +26,20 @@ class Attribute:
 
 
 class DeclaredTable:
-    """Collects the rows of `text`. `decode` gives a cell's value, or None if it is missing."""
+    """Collects rows. `decode` gives a cell's value, or None if it is missing."""
 
     def __init__(
         self,
         origin: str,
         attributes: list[Attribute],
-        text: str,
+        most_rows: int,
         decode: Callable[[str, Attribute], str | None],
     ) -> None:
         self._origin, self._attributes, self._decode = origin, attributes, decode
-        most_rows, width = text.count("\n") + 1, len(attributes)
+        width = len(attributes)
         self._builder = tables.CellsBuilder(origin, most_rows, width, False, False)
         self.rows_at_once = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // width)
-        self._worth_arrow = len(text) > _WORTH_ARROW
+        self._worth_arrow = most_rows * width > _WORTH_ARROW
         self._levels = {
             j: {value: code for code, value in enumerate(dict.fromkeys(attribute.values or ()))}
             for j, attribute in enumerate(attributes)

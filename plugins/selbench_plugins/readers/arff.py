@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from selbench import Cells, ReadOptions, UserError, tables
@@ -40,9 +39,10 @@ class Arff:
         lines = ((number, line) for number, line in stripped if line and line[0] != "%")
         header = _header(origin, lines)
         attributes, weighted = header.attributes, False
-        table = DeclaredTable(origin, attributes, text, _decoded)
-        while block := list(islice(lines, table.rows_at_once)):
-            numbers, rows = zip(*block, strict=True)
+        data = list(lines)
+        table = DeclaredTable(origin, attributes, len(data), _decoded)
+        for start in range(0, len(data), table.rows_at_once):
+            numbers, rows = zip(*data[start : start + table.rows_at_once], strict=True)
             if table.add_quickly(numbers, rows, ",", syntax.WHOLE_VALUE):
                 continue
             code = list(map(syntax.without_comment, rows))

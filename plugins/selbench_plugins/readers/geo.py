@@ -20,8 +20,7 @@ _PLAIN_FIELDS = {"!Sample_title": "title", "!Sample_source_name_ch1": "source"}
 class Geo:
     """A GEO series matrix. Its probes are the features, and a characteristic is the target."""
 
-    # Its files end in .txt, so this goes by the content.
-    suffixes = (".geo",)
+    suffixes = (".txt",)
     transposes = True
 
     def recognises(self, head: str) -> bool:

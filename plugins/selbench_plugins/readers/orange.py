@@ -43,8 +43,7 @@ class _Header:
 class Orange:
     """Orange's .tab, with the types and roles that it declares."""
 
-    # A file that ends in .tab is as often plain text, so this goes by the content.
-    suffixes = (".orange",)
+    suffixes = (".tab",)
 
     def recognises(self, head: str) -> bool:
         try:
@@ -75,7 +74,7 @@ def _cells(origin: str, text: str) -> Cells:
                 "give c, d, s or t, and class, meta, ignore or nothing"
             )
     attributes = list(map(_attribute, header.names, header.kinds))
-    table = DeclaredTable(origin, attributes, text, _decoded)
+    table = DeclaredTable(origin, attributes, text.count("\n") + 1, _decoded)
     data = _fitted(origin, islice(_rows(text), header.rows, None), len(attributes))
     while block := list(islice(data, table.rows_at_once)):
         numbers, rows = zip(*block, strict=True)
