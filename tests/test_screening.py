@@ -68,6 +68,14 @@ def test_a_patient_is_found_under_any_name(patients, spell):
     assert "qzx" not in ungrouped.features
 
 
+def test_a_handful_of_patients_needs_a_name_as_well():
+    table, who = visits(6, 30)
+    assert same_partition(dataset_of(table.assign(patient_id=who)).groups, who)
+    unnamed = dataset_of(table.assign(species=who))
+    assert unnamed.groups is None
+    assert "species" in unnamed.features
+
+
 def test_a_coin_for_each_patient_scores_as_a_coin():
     table, who = visits()
     table["qzx"] = who
@@ -202,9 +210,12 @@ def oversampled(table, reach=(0, 1), across_classes=False):
     ],
 )
 def test_interpolated_rows_are_left_out(digits, how, most_wrong):
-    real = independent(300, 12, rare=0.15).assign(sex=["F", "M", "M"] * 100)
+    real = independent(300, 12, rare=0.15)
+    real = real.assign(sex=["F", "M", "M"] * 100, ward=np.arange(300) % 9)
     real.loc[real.index[real["outcome"] == 0][:70], "outcome"] = 2
     table = oversampled(real, **how).round(digits)
+    # SMOTE for mixed data gives a new row the commonest category among the neighbours.
+    table.loc[table.index >= 300, "ward"] = 4
     found = dataset_of(table)
     kept, wanted = (set(map(tuple, X[:, :12])) for X in (found.X, real.round(digits).to_numpy()))
     assert len(kept ^ wanted) <= most_wrong * (len(table) - len(real))

@@ -30,7 +30,7 @@ def read_times(cells: Cells, column: int, options: TableOptions) -> Floats:
         return numbers
     labels = labels_of(cells, column, options)
     written = np.isnan(numbers) & (labels.codes >= 0)
-    used = np.unique(labels.codes[written]).tolist()
+    used = np.flatnonzero(np.bincount(labels.codes[written])).tolist()
     texts = [labels.names[code] for code in used]
     readings = []
     for day_first in _conventions(texts, cells.titles[column]):
@@ -42,8 +42,7 @@ def read_times(cells: Cells, column: int, options: TableOptions) -> Floats:
                 place = cells.place(int((labels.codes == code).argmax()), column)
                 raise UserError(f'{place}: "{text[:40]}" is no date; {_REMEDY}') from None
         readings.append(np.where(written, days[labels.codes], numbers))
-    orders = [np.argsort(times, kind="stable") for times in readings]
-    if not np.array_equal(orders[0], orders[-1]):
+    if len(readings) > 1 and not np.array_equal(*np.argsort(readings, axis=1, kind="stable")):
         raise UserError(
             f'"{cells.titles[column]}" does not show whether the day or the month comes first in '
             f'"{texts[0]}"; {_REMEDY}'

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from selbench.tables.columns import Labels, labels_of, numeric_marks, words_of
-from selbench.tables.screening.ids import numeric_ids, stems, text_fault
+from selbench.tables.screening.ids import is_named_id, numeric_ids, stems, text_fault
 from selbench.tables.screening.table import Table
 from selbench.tables.screening.units import (
     Candidate,
@@ -29,11 +29,13 @@ def candidates_of(table: Table, ids: Collection[int], aside: list[int]) -> list[
 
 def _feature(table: Table, at: int) -> Candidate:
     values, names = table.X[:, at], table.categories.get(at)
-    if names is None:
+    if is_named_id(table.names[at]):
+        form = Form.CODE
+    elif names is None:
         form = form_of_numbers(values[table.profile.rows])
-        return Candidate(table.names[at], values, form, ordered=True, feature=at)
-    seen = int(np.nanmax(values[: table.n_train], initial=-1)) + 1
-    return Candidate(table.names[at], values, form_of_text(names[:seen]), ordered=False, feature=at)
+    else:
+        form = form_of_text(names[: int(np.nanmax(values[: table.n_train], initial=-1)) + 1])
+    return Candidate(table.names[at], values, form, ordered=names is None, feature=at)
 
 
 def _no_feature(table: Table, j: int, is_id: bool) -> Iterator[Candidate]:

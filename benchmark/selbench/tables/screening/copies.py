@@ -12,7 +12,7 @@ def copied_rows(X: Floats, y: Ints) -> bool:
     if _repeats(_row_hashes(X[:, :3], None)) <= 2:
         return False
     copies = _repeats(_row_hashes(X, None))
-    return copies > 2 and copies > 3 * _repeats(_row_hashes(X, y)) + 2
+    return copies > 4 and copies > 3 * _repeats(_row_hashes(X, y)) + 2
 
 
 def equal_rows(X: Floats) -> Ints:

@@ -8,9 +8,9 @@ from selbench.contracts.dataset import code_by_appearance
 
 def groups_of(values: Floats) -> Ints:
     """Return a group for each value. A row without one is a group of its own."""
-    codes = np.unique(values, return_inverse=True)[1]
-    alone = len(codes) + np.arange(len(codes))
-    return code_by_appearance(np.where(np.isnan(values), alone, codes))[0]
+    # NaN equals nothing, so each missing value counts as distinct.
+    _, first, codes = np.unique(values, return_index=True, return_inverse=True, equal_nan=False)
+    return np.argsort(np.argsort(first))[codes]
 
 
 def first_rows(groups: Ints) -> Ints:

@@ -61,6 +61,10 @@ def text_fault(name: str, labels: Labels) -> str | None:
     return f"over {_MOST_CATEGORIES:,} categories" if distinct > _MOST_CATEGORIES else None
 
 
+def is_named_id(name: str) -> bool:
+    return bool(_ID.fullmatch(name))
+
+
 def looks_like_id(name: str) -> bool:
     return bool(_ID.fullmatch(name) or _MAYBE_ID.fullmatch(name))
 

@@ -24,8 +24,8 @@ class Profile:
     @classmethod
     def of(cls, X: Floats, y: Ints, nominal: Collection[int], rows: Ints) -> Self:
         features = np.random.default_rng(0).permutation(X.shape[1])[:_MOST_FEATURES]
-        columns, owner = [], []
-        for j, values in zip(features.tolist(), X[np.ix_(rows, features)].T, strict=True):
+        cells, columns, owner = np.ascontiguousarray(X[np.ix_(rows, features)].T), [], []
+        for j, values in zip(features.tolist(), cells, strict=True):
             found = _indicators(values) if j in nominal else [_ranks(values)]
             columns += found
             owner += [j] * len(found)

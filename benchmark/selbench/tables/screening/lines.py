@@ -53,7 +53,12 @@ class Axes:
         centre = np.nanmean(sample, axis=0)
         rest = np.nan_to_num(sample - centre) / steps
         fineness, chosen = rest.std(axis=0), list[int]()
-        for at in np.argsort(-fineness)[: 2 * most].tolist():
+        finest = np.argsort(-fineness)[: 2 * most]
+        # A coarse column may hold codes of categories, which are copied instead of interpolated.
+        coarse = min(20, fineness[finest[2]] / 3) if len(finest) > 2 else 0
+        if len(finest) > 2 and fineness[finest[1]] > 1000:
+            coarse = 20
+        for at in finest[fineness[finest] >= coarse].tolist():
             if len(chosen) < most and rest[:, at].std() > max(0.7, 0.01 * fineness[at]):
                 chosen.append(at)
                 axis = rest[:, at] / np.linalg.norm(rest[:, at])

@@ -12,6 +12,7 @@ from selbench.tables.screening.clumps import comes_in_clumps
 from selbench.tables.screening.giveaways import giveaways, joint_giveaway
 from selbench.tables.screening.groups import first_rows, joined, parted
 from selbench.tables.screening.interpolation import interpolated_rows
+from selbench.tables.screening.likeness import Profile
 from selbench.tables.screening.stretches import count_stretches, stretches
 from selbench.tables.screening.table import Table
 from selbench.tables.screening.units import Candidate, Form, find_units, handed_out_by_class
@@ -25,6 +26,8 @@ class Screen:
     keep: Collection[int]
     groups: Ints | None = None
     notes: list[str] = field(default_factory=list)
+    # The profile that the units were found by, less the IDs: making one takes a while.
+    _profile: Profile | None = None
 
     def leave_out_interpolated_rows(self) -> None:
         # A test file is looked at too: a row made from a test row would carry it into training.
@@ -59,6 +62,7 @@ class Screen:
                     "real feature, name it in dataset.keep."
                 )
         self.table = table.without([*alike, *by_class])
+        self._profile = table.profile.without([*alike, *by_class])
         if not table.options.grouping:
             return
         if given is None:
@@ -106,7 +110,7 @@ class Screen:
         return True
 
     def warn_of_clumps(self) -> None:
-        profile = self.table.profile
+        profile = self._profile or self.table.profile
         if self.groups is not None:
             profile = profile.take(np.sort(first_rows(self.groups[profile.rows])))
         if comes_in_clumps(profile):

@@ -22,7 +22,7 @@ def count_stretches(
     rng = np.random.default_rng(0)
     # Rows of one date are shuffled, since a file's order is not time.
     shuffled = rng.permutation(len(times))
-    order = shuffled[np.argsort(times[shuffled])]
+    order = shuffled[np.argsort(times[shuffled], kind="stable")]
 
     def alike(lag: int) -> bool:
         starts = np.flatnonzero(groups[order[:-lag]] != groups[order[lag:]])

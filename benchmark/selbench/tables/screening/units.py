@@ -18,7 +18,7 @@ from selbench.tables.screening.likeness import (
     within_classes,
 )
 
-FEWEST_UNITS = 8
+_FEWEST_UNITS = 8
 _MANY_UNITS, _FEW_VISITS, _HANDFUL = 25, 12, 5
 _SHORTLIST, _OUTERMOST, _CELLS_MEASURED = 30, 10, 100_000
 _SERIAL = re.compile(r"\d{3}")
@@ -170,7 +170,7 @@ def _others(candidate: Candidate, profile: Profile) -> Profile:
 def _measure(candidate: Candidate, profile: Profile) -> Likeness | None:
     values = candidate.values[profile.rows]
     distinct = len(np.unique(values))
-    if distinct < (3 if candidate.form == Form.ID else FEWEST_UNITS):
+    if distinct < (3 if candidate.form >= Form.CODE else _FEWEST_UNITS):
         return None
     if candidate.form == Form.MEASURE and distinct > 0.75 * len(values):
         return None
@@ -198,22 +198,27 @@ def _is_alike(candidate: Candidate, found: Likeness) -> bool:
     pure, tied = found.purity >= 0.95, found.purity >= 0.5
     # No category has a mere handful of rows, all of one class, time after time.
     handfuls = found.values >= _MANY_UNITS and 1.3 <= found.rows_a_value <= _HANDFUL
-    erratic = found.near_purity < 0.5 and found.commonest < 0.1
+    erratic = found.near_purity < 0.5 and found.commonest < 0.25
     if pure and handfuls and erratic and candidate.form > Form.MEASURE and found.own > found.error:
         return True
     if found.near > found.same / 2 and found.own < 0.3:
         return False
-    if found.commonest > 0.4 and candidate.form < Form.ID:
+    # A count that is mostly 0 has one value unlike its neighbours, and is no ID for that.
+    if found.commonest > 0.4 and found.own < 0.2 and candidate.form < Form.ID:
         return False
     many_small = found.values >= _MANY_UNITS and found.rows_a_value <= _FEW_VISITS
     if candidate.form == Form.MEASURE:
         needed = 0.25 if pure else 0.5
-    elif many_small or candidate.form >= Form.CODE:
+    elif many_small:
         needed = 0.03 if tied else 0.25
+    elif found.values < _FEWEST_UNITS:
+        needed = 0.3 if pure else 0.6
     elif pure:
         needed = 0.06
     elif found.is_scale:
         return False
+    elif candidate.form >= Form.CODE:
+        needed = 0.2 if tied else 0.35
     else:
         needed = 0.35 if tied else 0.5
     return found.own >= max(needed, (3 if pure else 5) * found.error)
