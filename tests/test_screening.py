@@ -258,9 +258,20 @@ def test_rows_alike_in_time_are_split_by_stretches():
         dataset_of(table, drop=["day"]),
         dataset_of(table.set_index("day")),
     ):
-        assert same_partition(found.groups, table["day"].rank().sub(1) // 20)
+        in_time = found.groups[np.argsort(table["day"])]
+        assert np.count_nonzero(np.diff(in_time)) == found.groups.max() == 9
     assert run(found, **KNN).score.low < 0.5
     assert run(dataset_of(table, grouping=False), **KNN).score.low > 0.65
+
+
+@pytest.mark.parametrize("shift", [0, 10])
+def test_cuts_neither_all_split_spells_nor_all_fall_between_them(shift):
+    table = drifting().sort_values("day")
+    table["outcome"] = (np.arange(200) + shift) // 20 % 2
+    found = dataset_of(table)
+    cuts = np.flatnonzero(np.diff(found.groups))
+    assert np.count_nonzero(found.y[cuts] == found.y[cuts + 1]) in (4, 5)
+    assert 0.2 < run(found, **KNN).score.mean < 0.8
 
 
 def test_stretches_of_time_keep_a_patient_whole():

@@ -91,7 +91,7 @@ class Screen:
         count = count_stretches(*table.training, table.categories, times[:n], units[:n])
         if not count:
             return False
-        parts = stretches(times[:n], units[:n], count)
+        parts = stretches(times[:n], units[:n], count, table.y[:n])
         if _overlap_in_time(parts, stretches(times[:n], np.arange(n), count)):
             self.notes.append(
                 f'Warning: rows near in "{title}" are alike, and the groups overlap in time, so '

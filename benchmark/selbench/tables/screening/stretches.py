@@ -43,11 +43,34 @@ def count_stretches(
     return _FEWEST_STRETCHES
 
 
-def stretches(times: Floats, groups: Ints, count: int) -> Ints:
-    """Cut the time into stretches of equally many rows. A group goes where its mean date is."""
+def stretches(times: Floats, groups: Ints, count: int, y: Ints | None = None) -> Ints:
+    """Cut the time into stretches of about equally many rows. A group goes by its mean date."""
     middles = (np.bincount(groups, times) / np.maximum(np.bincount(groups), 1))[groups]
-    starts = np.sort(middles)[np.arange(1, count) * len(times) // count]
-    return np.searchsorted(starts, middles, side="right")
+    order, cuts = np.argsort(middles, kind="stable"), np.arange(1, count) * len(times) // count
+    if y is not None:
+        cuts = _uninformative(cuts, y[order])
+    return np.searchsorted(middles[order[cuts]], middles, side="right")
+
+
+def _uninformative(cuts: Ints, y: Ints) -> Ints:
+    """Move the first cuts later, until the class carries across a cut as often as by chance.
+
+    A row at the edge of a stretch resembles the rows just beyond it. If the class comes in spells,
+    cuts inside spells raise the score, and cuts between spells lower it.
+    """
+    chance = ((np.bincount(y) / len(y)) ** 2).sum()
+    changes = np.r_[np.flatnonzero(np.diff(y)) + 1, len(y)]
+    if len(changes) > (1 - chance) * len(y) / 2:
+        return cuts
+    cuts, reach = cuts.copy(), cuts[0] * 3 // 4
+    for at, cut in enumerate(cuts.tolist()):
+        surplus = np.count_nonzero(y[cuts] == y[cuts - 1]) - chance * len(cuts)
+        inside, spell_end = y[cut] == y[cut - 1], changes[changes > cut][0]
+        if surplus >= 1 and inside and spell_end - cut <= reach:
+            cuts[at] = spell_end
+        elif surplus <= -1 and not inside:
+            cuts[at] += min((spell_end - cut) // 2, reach)
+    return cuts
 
 
 def _pairs_are_alike(profile: Profile, places: Ints, evidence: int) -> bool:
