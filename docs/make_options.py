@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import selbench
-from selbench.authoring.listing import options_table
-from selbench.commands.auditing import Claim
-from selbench.contracts.options import options_of
-from selbench.experiments.settings import Settings
-from selbench.registry.catalogue import KINDS, catalogue
-from selbench.reports.view import View
-from selbench.reports.writing import Output
-from selbench.running.execution import Dask, Execution
+from selbench.api.options import options_of
+from selbench.commands.audit import Claim
+from selbench.commands.plugins.listing import options_table
+from selbench.display.view import View
+from selbench.display.writing import Output
+from selbench.execution.engines import Dask, Execution
+from selbench.extend.catalogue import KINDS, catalogue
+from selbench.plan.settings import Settings
 
 GENERAL = {
     "The experiment": Settings,

@@ -14,9 +14,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import selbench
-from selbench.registry.catalogue import catalogue
-from selbench.results.estimates import paired_test
-from selbench.results.result import metric_component
+from selbench.analysis.estimates import paired_test
+from selbench.extend.catalogue import catalogue
 
 METRICS = ("accuracy", "balanced_accuracy", "roc_auc")
 PROTOCOLS = {
@@ -74,7 +73,6 @@ COHORTS = [
     Cohort(20, 10, 10, 1, "knn", alike=0.4),
     Cohort(40, 6, 20, 0),
     Cohort(40, 6, 20, 2),
-    Cohort(40, 20, 5, 0, "knn"),
     Cohort(100, 15, 5, 1.5),
     Cohort(60, 30, 1, 0),
     Cohort(100, 15, 1, 2),
@@ -137,8 +135,9 @@ def expected_scores(cohort, name, count, rng):
 
 def trials(cohort, name, count, rng):
     """Yield the three searches' results on one data set after another."""
-    selectors = [Within(block) for block in range(3 if cohort.shift else 2)]
     for seed in range(count):
+        # Power needs less precision, so a third of the data sets will do.
+        selectors = [Within(block) for block in range(3 if cohort.shift and seed % 3 == 0 else 2)]
         yield results(cohort, cohort.draw(rng)[0], selectors, PROTOCOLS[name], seed)
 
 
@@ -150,21 +149,22 @@ def figures(found, truths):
         if not np.isnan(estimate.low):
             row[:2] = estimate.low <= truth <= estimate.high, estimate.high - estimate.low
         for column, rival in enumerate(found[1:], 2):
-            if tested := paired_test(found[0], rival, metric, metric_component(metric)):
+            if tested := paired_test(found[0], rival, metric, rival.metric_component(metric)):
                 row[column] = tested[0] < 0.05
     return table
 
 
 def cell(cohort, name, count):
     rng = np.random.default_rng(0)
-    truths = expected_scores(cohort, name, 2 * count, rng)
+    truths = expected_scores(cohort, name, count, rng)
     tables = np.ma.masked_invalid([figures(f, truths) for f in trials(cohort, name, count, rng)])
     return summary(tables)
 
 
 def summary(tables):
     """Write a figure only where at least a quarter of the data sets got an interval or a test."""
-    means, given = 100 * tables.mean(axis=0), tables.count(axis=0) >= len(tables) / 4
+    means = 100 * tables.mean(axis=0)
+    given = tables.count(axis=0) >= len(tables) / np.array([4, 4, 4, 12])
     return [
         " / ".join(f"{v:.0f}" if enough else "-" for v, enough in zip(*row, strict=True))
         for row in zip(means, given, strict=True)
@@ -182,4 +182,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 300)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -2,7 +2,7 @@ import pytest
 
 import selbench
 from conftest import noise, run
-from selbench.statistics.claims import is_whole_count, read_printed
+from selbench.analysis.claims import is_whole_count, read_printed
 
 PIMA = ["audit", "dataset=pima", "selector=none", "protocol=split", "format=json"]
 

@@ -69,7 +69,6 @@ def test_the_json_document_has_the_promised_shape(cli):
         ("selector.name=ga", "choose with selector=NAME"),
         ("search_classifier.k=3", "add search_classifier=NAME"),
         ("classifier=svm metric=log_loss", "gives no probabilities"),
-        ("search_classifier=null", "same"),
         ("metric=auc", "roc_auc"),
         ("format=xml", "format"),
         ("workers=0", "at least 1"),
@@ -108,7 +107,7 @@ def test_an_option_applies_to_the_choices_that_have_it(cli):
 
 
 def test_the_search_classifier_can_be_swept(cli):
-    words = ["-m", "search_classifier=same,knn", "search_classifier.k=3", *QUICK]
+    words = ["-m", "search_classifier=same,null,knn", "search_classifier.k=3", *QUICK]
     results = cli(words).json["results"]
     assert [r["options"].get("search_classifier.k") for r in results] == [None, 3]
 
@@ -249,11 +248,11 @@ def test_help_imports_nothing_heavy(words):
 def test_a_stored_sweep_imports_nothing_that_fits(cli):
     words = ["-m", "selector=none,ga", "classifier=logistic,knn", "budget=5", "protocol.folds=2"]
     cli(words)
-    assert not imported_by(*words) & {"sklearn", "numba", "pymoo", "joblib"}
+    assert not imported_by(*words) & {"sklearn", "numba", "pymoo", "joblib", "loky"}
 
 
 def test_a_tiny_run_starts_no_pool():
-    assert "joblib" not in imported_by("selector=none", "classifier=naive_bayes")
+    assert not {"joblib", "loky"} & imported_by("selector=none", "classifier=naive_bayes")
 
 
 def test_nothing_is_loaded_from_the_current_folder(tmp_path):

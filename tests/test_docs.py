@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 from conftest import ROOT, data
-from selbench.cli.subcommands import NAMES
+from selbench.commands import NAMES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CHEAPER = {"audit": ["tries=2", "budget=2"], "study": ["budget=2", "runs=1"], None: ["budget=2"]}

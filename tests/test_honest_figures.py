@@ -12,8 +12,8 @@ from sklearn.metrics import roc_auc_score
 
 import selbench
 from conftest import data, noise, run, sweep
-from selbench.contracts.positive import usual_positive
-from selbench.results.comparison import Comparison
+from selbench.analysis.comparison import Comparison
+from selbench.api.positive import usual_positive
 
 PLAIN = {"selector": "none", "classifier": "naive_bayes"}
 
@@ -158,6 +158,12 @@ def test_the_past_trains_and_what_follows_is_tested():
             (n, 10) for n in range(50, 100, 10)
         ]
         assert all(when[s.train].max() < when[s.test].min() for s in splits)
+
+
+def test_a_period_starts_where_a_stretch_of_time_does():
+    found = replace(noise(0, 100, 2), groups=np.arange(100) // 7)
+    tested = [s.test for _, s in selbench.splits(found, protocol="temporal").splits]
+    assert np.concatenate(tested).tolist() == list(range(56, 100))
 
 
 def test_a_patient_from_the_past_is_not_tested_later():

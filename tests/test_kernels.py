@@ -187,7 +187,7 @@ def test_a_read_only_install_compiles_once_and_says_so(tmp_path):
     # Not even root can make a folder where a file is.
     (site / "selbench_plugins/classifiers/__pycache__").touch()
     env = os.environ | {
-        "PYTHONPATH": str(site),
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")])),
         "HOME": str(tmp_path),
         "XDG_CACHE_HOME": str(tmp_path / "cache"),
     }
@@ -207,3 +207,19 @@ def test_a_read_only_install_compiles_once_and_says_so(tmp_path):
         for _ in range(2)
     ]
     assert [text.count("Compiling k-NN") for text in said] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        ForestClassifier(0),
+        ForestClassifier(max_features=1.5),
+        ForestClassifier(max_depth=2.5),
+        ForestClassifier(class_weight="even"),
+        KMeansClassifier(distance="cosine"),
+    ],
+    ids=str,
+)
+def test_a_wrong_parameter_is_named(wrong):
+    with pytest.raises(ValueError, match=r"of \w+Classifier must be"):
+        wrong.fit(np.eye(4), [0, 1, 0, 1])

@@ -5,7 +5,7 @@ import pytest
 
 import selbench
 from conftest import data
-from selbench.literature.published import load_literature
+from selbench.analysis.literature import load_literature
 from selbench_plugins.datasets import pima
 
 

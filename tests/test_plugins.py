@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 import selbench
 from conftest import ROOT, data, run
-from selbench.authoring.scaffold import kinds_offered
+from selbench.commands.plugins.scaffold import kinds_offered
 
 BUILT_IN = [
     (r["kind"], r["name"]) for r in selbench.plugins().records() if r["origin"] == "selbench"
@@ -136,6 +136,7 @@ USES = {
     "selector": ["selector=fresh", "selector.steps=2"],
     "classifier": ["classifier=fresh"],
     "ranker": ["selector=top_k", "selector.ranker=fresh"],
+    "resampler": ["resample=fresh"],
     "protocol": ["protocol=fresh"],
     "metric": ["metric=fresh"],
     "dataset": ["dataset=fresh"],

@@ -14,8 +14,7 @@ from markdown_it import MarkdownIt
 
 import selbench
 from conftest import data, sweep
-from selbench.commands.reporting import as_report
-from selbench.reports.view import View
+from selbench.commands.answers import as_report
 
 NAMES = [
     "a_b & 50%",
@@ -165,9 +164,7 @@ def test_every_chart_is_written_in_three_forms(hostile):
 
 def test_six_data_sets_get_friedman_and_two_methods_wilcoxon(hostile):
     assert "Iman-Davenport" in selbench.render(hostile)
-    assert "critical-difference" in [
-        getattr(b, "name", "") for b in as_report(hostile, View()).blocks()
-    ]
+    assert "critical-difference" in [getattr(b, "name", "") for b in as_report(hostile).blocks()]
     two = selbench.Outcome(
         [r for r in hostile.results if r.manifest.selector != "nsga2"], [], [], 0, 0
     )

@@ -377,3 +377,14 @@ def test_the_transformer_screens_as_a_run_does():
     assert step.search_score_ == given.search_score_ < 0.8
     everything = selbench.FeatureSelector("none", settings={"dataset__keep": ["qzx"]})
     assert everything.fit(table, y).support_.all()
+
+
+def test_the_commonest_answers_are_no_copies_but_oversampled_ones_are():
+    rng = np.random.default_rng(0)
+    party = rng.integers(2, size=500)
+    # Most vote with their party nearly always, and some go their own way.
+    strays = rng.random((500, 16)) < rng.choice([0.03, 0.3], (500, 1))
+    votes = (party[:, None] ^ strays).astype(float)
+    assert selbench.dataset_of(votes, party).groups is None
+    rows = np.r_[np.arange(500), rng.choice(np.flatnonzero(party), 150)]
+    assert selbench.dataset_of(votes[rows], party[rows]).groups is not None

@@ -4,10 +4,11 @@ from scipy import stats
 
 import selbench
 from conftest import run, sweep
-from selbench.results.comparison import Comparison
-from selbench.results.ranking import method_keys, rank_methods
-from selbench.statistics import intervals, paired, ranks
-from selbench.statistics.stability import stability
+from selbench.analysis import demsar as ranks
+from selbench.analysis import intervals, paired
+from selbench.analysis.comparison import Comparison
+from selbench.analysis.ranking import method_keys, rank_methods
+from selbench.analysis.stability import stability
 
 
 def table(samples, name, first=1):

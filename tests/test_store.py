@@ -91,7 +91,7 @@ def test_an_edit_to_a_module_that_a_plugin_imports_counts_too(cli, plugin, tmp_p
 
 def test_a_new_library_version_counts(cli, monkeypatch):
     cli(BASE)
-    monkeypatch.setattr("selbench.experiments.versions._library_version", lambda _: "99")
+    monkeypatch.setattr("selbench.plan.versions._library_version", lambda _: "99")
     assert counts(cli(BASE)) == (3, 0)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from selbench.statistics.ranks import wilcoxon_test
+from selbench.analysis.demsar import wilcoxon_test
 
 
 @pytest.mark.parametrize(

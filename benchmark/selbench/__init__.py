@@ -6,17 +6,26 @@ Everything that a plugin or a script needs is exported here.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from selbench import tables
-from selbench.compiling import first_use, kernel, kernel_step
-from selbench.contracts.arrays import Floats, Ints, Mask, Rng
-from selbench.contracts.components import BatchPredictor, Context, Ranker, Scorer
-from selbench.contracts.dataset import MOST_CELLS, Dataset
-from selbench.contracts.options import REQUIRED, Column, option
-from selbench.contracts.predictions import Predictions
-from selbench.contracts.report import Cell, Chart, Heading, Paragraph, Report, Table, printable
-from selbench.contracts.selection import Limits, SearchOver, Selection
-from selbench.contracts.splits import PreparedSplit, SelectOn, Split
-from selbench.errors import (
+from selbench import tables, toolkit
+from selbench.api.arrays import Floats, Ints, Mask, Rng
+from selbench.api.blocks import Cell, Chart, Format, Heading, Paragraph, Report, Table, printable
+from selbench.api.compiling import first_use, kernel, kernel_step
+from selbench.api.components import (
+    BatchClassifier,
+    BatchPredictor,
+    Context,
+    EstimatorClassifier,
+    Metric,
+    Model,
+    Ranker,
+    Resampler,
+    Scorer,
+    Selector,
+    Source,
+    Splitter,
+)
+from selbench.api.dataset import Dataset
+from selbench.api.errors import (
     ExperimentFailed,
     Remark,
     Unavailable,
@@ -25,80 +34,99 @@ from selbench.errors import (
     listing,
     suggest,
 )
-from selbench.evaluation.estimators import fit_estimator
-from selbench.evaluation.prepare import prepare, split_id, training_rows
-from selbench.registry.hooks import Components, hookimpl
-from selbench.tables.cells import Cells
+from selbench.api.options import REQUIRED, Column, option
+from selbench.api.predictions import Predictions
+from selbench.api.selection import Limits, SearchOver, Selection
+from selbench.api.train_test import PreparedSplit, Split
+from selbench.extend.hooks import Components, hookimpl
+from selbench.pipeline.prepare import prepare, split_id, training_rows
+from selbench.pipeline.wrapped import fit_estimator
+from selbench.tables.cells import RawTable
+from selbench.tables.files import Reader
 from selbench.tables.frames import dataset_of
-from selbench.tables.options import ReadOptions, TableOptions
+from selbench.tables.table_options import ReadOptions, TableOptions
 
 if TYPE_CHECKING:
-    from selbench.authoring.checks import check_plugin, plugin_checks
-    from selbench.authoring.listing import plugins
-    from selbench.authoring.scaffold import new_plugin
-    from selbench.commands.auditing import audit
-    from selbench.commands.describing import describe
-    from selbench.commands.exporting import splits
-    from selbench.commands.reporting import render, report, save
-    from selbench.commands.reproducing import reproduce
-    from selbench.commands.running import dry_run, run, sweep
-    from selbench.commands.studying import study
+    from selbench.analysis.outcome import Outcome
+    from selbench.analysis.result import Result
+    from selbench.commands.answers import render, save
+    from selbench.commands.audit import audit
+    from selbench.commands.describe import describe
+    from selbench.commands.plugins import check_plugin, new_plugin, plugins
+    from selbench.commands.plugins.checks import plugin_checks
+    from selbench.commands.report import report
+    from selbench.commands.reproduce import reproduce
+    from selbench.commands.run import dry_run, run, sweep
+    from selbench.commands.splits import splits
+    from selbench.commands.study import study
     from selbench.commands.transformer import FeatureSelector
-    from selbench.reports.painting import picture
-    from selbench.results.outcome import Outcome
-    from selbench.results.result import Result
+    from selbench.display.painting import picture
+    from selbench.pipeline.records import Fold
+    from selbench.plan.manifest import Manifest
 
 # Loaded on first use, so that a plugin or a worker does not pay for them.
 _LAZY = {
-    "authoring.checks": ("check_plugin", "plugin_checks"),
-    "authoring.listing": ("plugins",),
-    "authoring.scaffold": ("new_plugin",),
-    "commands.auditing": ("audit",),
-    "commands.describing": ("describe",),
-    "commands.exporting": ("splits",),
-    "commands.reporting": ("render", "report", "save"),
-    "commands.reproducing": ("reproduce",),
-    "commands.running": ("dry_run", "run", "sweep"),
-    "commands.studying": ("study",),
+    "analysis.outcome": ("Outcome",),
+    "analysis.result": ("Result",),
+    "commands.answers": ("render", "save"),
+    "commands.audit": ("audit",),
+    "commands.describe": ("describe",),
+    "commands.plugins": ("check_plugin", "new_plugin", "plugins"),
+    "commands.plugins.checks": ("plugin_checks",),
+    "commands.report": ("report",),
+    "commands.reproduce": ("reproduce",),
+    "commands.run": ("dry_run", "run", "sweep"),
+    "commands.splits": ("splits",),
+    "commands.study": ("study",),
     "commands.transformer": ("FeatureSelector",),
-    "reports.painting": ("picture",),
-    "results.outcome": ("Outcome",),
-    "results.result": ("Result",),
+    "display.painting": ("picture",),
+    "pipeline.records": ("Fold",),
+    "plan.manifest": ("Manifest",),
 }
 
 __all__ = [
-    "MOST_CELLS",
     "REQUIRED",
+    "BatchClassifier",
     "BatchPredictor",
     "Cell",
-    "Cells",
     "Chart",
     "Column",
     "Components",
     "Context",
     "Dataset",
+    "EstimatorClassifier",
     "ExperimentFailed",
     "FeatureSelector",
     "Floats",
+    "Fold",
+    "Format",
     "Heading",
     "Ints",
     "Limits",
+    "Manifest",
     "Mask",
+    "Metric",
+    "Model",
     "Outcome",
     "Paragraph",
     "Predictions",
     "PreparedSplit",
     "Ranker",
+    "RawTable",
     "ReadOptions",
+    "Reader",
     "Remark",
     "Report",
+    "Resampler",
     "Result",
     "Rng",
     "Scorer",
     "SearchOver",
-    "SelectOn",
     "Selection",
+    "Selector",
+    "Source",
     "Split",
+    "Splitter",
     "Table",
     "TableOptions",
     "Unavailable",
@@ -133,6 +161,7 @@ __all__ = [
     "suggest",
     "sweep",
     "tables",
+    "toolkit",
     "training_rows",
 ]
 

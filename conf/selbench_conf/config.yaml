@@ -1,7 +1,9 @@
 # The components and `selbench_options` come from their dataclasses, through Hydra's config store.
 defaults:
   - dataset: heart
+  - prefilter: null
   - selector: entropy_forward
+  - resample: null
   - classifier: random_forest
   - search_classifier: null
   - protocol: cv

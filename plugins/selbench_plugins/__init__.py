@@ -40,6 +40,7 @@ from selbench_plugins.readers import (
     text,
     workbook,
 )
+from selbench_plugins.resamplers import copies, smote
 from selbench_plugins.selectors import (
     entropy,
     exhaustive,
@@ -128,6 +129,15 @@ def selbench_rankers() -> Components:
         "mrmr": mrmr.Mrmr,
         "relieff": relieff.ReliefF,
         "forest_importance": forest_importance.ForestImportance,
+    }
+
+
+@hookimpl
+def selbench_resamplers() -> Components:
+    return {
+        "smote": smote.Smote,
+        "oversample": copies.Oversample,
+        "undersample": copies.Undersample,
     }
 
 

@@ -67,19 +67,25 @@ class Outside:
         known = estimator.get_params()
         # LightGBM and XGBoost take parameters that they do not list.
         kinds = (p.kind for p in inspect.signature(type(estimator)).parameters.values())
-        for name in () if inspect.Parameter.VAR_KEYWORD in kinds else params:
-            if name not in known:
+        takes_any = inspect.Parameter.VAR_KEYWORD in kinds
+        for name in params:
+            if name not in known and not takes_any:
                 raise UserError(
                     f'{self.group}.params has no "{name}" for {type(estimator).__name__}; '
                     f"{suggest(name, known)}"
                 )
         estimator = clone(estimator).set_params(**params)
-        try:
-            if hasattr(estimator, "_parameter_constraints"):
-                estimator._validate_params()
-        except ValueError as error:
-            raise UserError(f"{self.group}.params: {error}") from None
+        if type(estimator).__module__.startswith("sklearn."):
+            self._try_parameters(clone(estimator))
         return estimator
+
+    def _try_parameters(self, estimator: Any) -> None:
+        """scikit-learn's `fit` checks its parameters before it looks at the data."""
+        try:
+            estimator.fit(None, None)
+        except Exception as error:
+            if type(error).__name__ == "InvalidParameterError":
+                raise UserError(f"{self.group}.params: {error}") from None
 
     def _resolved(self, value: Any, pipeline: bool = False) -> Any:
         from sklearn.pipeline import make_pipeline

@@ -1,19 +1,17 @@
 """The compiled forest and k-means as ordinary scikit-learn classifiers."""
 
-from numbers import Integral
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, _fit_context
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, RealNotInt, StrOptions
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from selbench import Floats, Ints
-
-_COUNT = Interval(Integral, 1, None, closed="left")
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -22,6 +20,16 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> Any:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
+
+    def _require(self, name: str, holds: bool, allowed: str) -> None:
+        if not holds:
+            raise ValueError(
+                f"{name} of {type(self).__name__} must be {allowed}, got {getattr(self, name)!r}"
+            )
+
+    def _require_choices(self, **choices: tuple[Any, ...]) -> None:
+        for name, allowed in choices.items():
+            self._require(name, getattr(self, name) in allowed, " or ".join(map(str, allowed)))
 
     def _training(self, X: Any, y: Any) -> tuple[Floats, Ints, int]:
         plain = (
@@ -45,6 +53,10 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(checked)
 
 
+def _is_count(value: Any) -> bool:
+    return isinstance(value, Integral) and int(value) >= 1
+
+
 def _is_plain(X: Any) -> bool:
     """Say whether scikit-learn's checks, which cost as much as a small fit, are needless."""
     is_table = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
@@ -56,22 +68,6 @@ class ForestClassifier(_Classifier):
 
     One differs: a row drawn twice for a tree counts twice towards `min_samples_leaf`.
     """
-
-    _parameter_constraints: ClassVar = {
-        "n_estimators": [_COUNT],
-        "max_features": [
-            _COUNT,
-            Interval(RealNotInt, 0, 1, closed="right"),
-            StrOptions({"sqrt", "log2"}),
-            None,
-        ],
-        "max_depth": [_COUNT, None],
-        "min_samples_leaf": [_COUNT],
-        "bootstrap": ["boolean"],
-        "oob_score": ["boolean"],
-        "class_weight": [StrOptions({"balanced"}), dict, None],
-        "random_state": ["random_state"],
-    }
 
     def __init__(
         self,
@@ -94,10 +90,19 @@ class ForestClassifier(_Classifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    @_fit_context(prefer_skip_nested_validation=True)  # type: ignore[untyped-decorator]
     def fit(self, X: Any, y: Any) -> Self:
         from selbench_plugins.classifiers import _forest
 
+        for name in ("n_estimators", "min_samples_leaf"):
+            self._require(name, _is_count(getattr(self, name)), "a whole number from 1")
+        depth, tries, weight = self.max_depth, self.max_features, self.class_weight
+        self._require("max_depth", depth is None or _is_count(depth), "None or a whole number")
+        is_share = isinstance(tries, Real) and 0 < float(tries) <= 1
+        is_known = tries in ("sqrt", "log2", None) or _is_count(tries) or is_share
+        self._require("max_features", is_known, "sqrt, log2, None, a count or a share")
+        is_known = isinstance(weight, Mapping) or weight in ("balanced", None)
+        self._require("class_weight", is_known, "balanced, a dict or None")
+        self._require_choices(bootstrap=(True, False), oob_score=(True, False))
         if self.oob_score and not self.bootstrap:
             raise ValueError("oob_score needs bootstrap=True")
         X, y, seed = self._training(X, y)
@@ -137,15 +142,6 @@ class KMeansClassifier(_Classifier):
     `init_rows` count from 1. `cluster_centers_` are in the units of the features.
     """
 
-    _parameter_constraints: ClassVar = {
-        "distance": [StrOptions({"euclidean", "cityblock"})],
-        "scale": ["boolean"],
-        "init": [StrOptions({"means", "random"})],
-        "init_rows": ["array-like", None],
-        "label": [StrOptions({"auto", "majority", "start"})],
-        "random_state": ["random_state"],
-    }
-
     def __init__(
         self,
         *,
@@ -163,12 +159,17 @@ class KMeansClassifier(_Classifier):
         self.label = label
         self.random_state = random_state
 
-    @_fit_context(prefer_skip_nested_validation=True)  # type: ignore[untyped-decorator]
     def fit(self, X: Any, y: Any) -> Self:
         from sklearn.preprocessing import StandardScaler
 
         from selbench_plugins.classifiers._kmeans import Clustering
 
+        self._require_choices(
+            distance=("euclidean", "cityblock"),
+            scale=(True, False),
+            init=("means", "random"),
+            label=("auto", "majority", "start"),
+        )
         X, y, seed = self._training(X, y)
         rows = [] if self.init_rows is None else [int(row) - 1 for row in self.init_rows]
         if any(not 0 <= row < len(X) for row in rows):

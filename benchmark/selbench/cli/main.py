@@ -11,24 +11,24 @@ from contextlib import redirect_stdout
 from importlib import import_module
 from typing import Any
 
-from selbench.cli.call import Call
-from selbench.cli.subcommands import NAMES
-from selbench.cli.terminal import USERS_ERRORS, MessageHandler, complain, say
-from selbench.errors import UserError, suggest
+from selbench.api.errors import UserError, suggest
+from selbench.cli.terminal import MessageHandler, Terminal, say
+from selbench.commands import NAMES
+from selbench.commands.request import Request
+from selbench.config.schema import Folders
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0, or 1 if an experiment failed, or 2 for bad input."""
-    stdout, log, handler = sys.stdout, logging.getLogger("selbench"), MessageHandler()
+    terminal, log, handler = Terminal(sys.stdout), logging.getLogger("selbench"), MessageHandler()
     if argv is None:
         _own_the_process()
     log.addHandler(handler)
     try:
         # What a plugin prints must not end up among the results.
-        with redirect_stdout(sys.stderr):
-            return _dispatch(sys.argv[1:] if argv is None else list(argv), stdout)
-    except USERS_ERRORS as error:
-        return complain(error)
+        with redirect_stdout(sys.stderr), terminal.complaining():
+            _dispatch(sys.argv[1:] if argv is None else list(argv), terminal)
+        return terminal.status
     except KeyboardInterrupt:
         say("selbench: interrupted. The same command goes on from the finished folds.")
         return 130
@@ -48,19 +48,29 @@ def _own_the_process() -> None:
     stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def _dispatch(argv: list[str], stdout: Any) -> int:
+def _dispatch(argv: list[str], terminal: Terminal) -> None:
     if argv and argv[0] in NAMES and not any(word.startswith("-") for word in argv):
-        return _named(argv[0], Call(argv[1:], stdout), False)
-    from selbench.cli.hydra_flags import dispatch
+        _perform(argv[0], argv[1:], terminal, Folders())
+        return
+    from selbench.config.flags import CommandLine
 
-    return dispatch(argv, stdout, _named)
+    line = CommandLine(argv, terminal.stdout)
+    if line.command is None:
+        line.run(terminal)
+    elif line.wants_help:
+        print(f"selbench {_command(line.command).__doc__}", file=terminal.stdout)
+    else:
+        _perform(line.command, line.words, terminal, line.folders)
 
 
-def _named(name: str, call: Call, only_help: bool) -> int:
+def _perform(name: str, arguments: list[str], terminal: Terminal, folders: Folders) -> None:
+    names = [word for word in arguments if "=" not in word]
+    words = [word for word in arguments if "=" in word]
+    request = Request(names, words, console=terminal, folders=folders)
+    terminal.note_failures(_command(name).perform(request))
+
+
+def _command(name: str) -> Any:
     if name not in NAMES:
         raise UserError(f'there is no command "{name}"; {suggest(name, NAMES)}')
-    command = import_module(f"selbench.cli.subcommands.{name}")
-    if only_help:
-        print(f"selbench {command.__doc__}", file=call.stdout)
-        return 0
-    return int(command.run(call))
+    return import_module(f"selbench.commands.{name}")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from selbench.analysis.outcome import Failure
 from selbench.cli.terminal import say
-from selbench.reports.cells import duration
-from selbench.results.outcome import Failure
-from selbench.running.runner import Progress
+from selbench.display.formatting import duration
+from selbench.execution.runner import Progress
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -8,14 +8,12 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selbench.commands.keywords import nested
+from selbench.api.arrays import Mask
+from selbench.api.dataset import Dataset
 from selbench.config.schema import experiment_part
-from selbench.contracts.arrays import Mask
-from selbench.contracts.dataset import Dataset
-from selbench.contracts.splits import Split
-from selbench.evaluation.fold import select
-from selbench.experiments.experiment import experiment_from
-from selbench.experiments.method import method_for
+from selbench.plan.experiment import experiment_from
+from selbench.plan.wiring import method_for
+from selbench.plan.wishes import nested
 from selbench.tables.frames import assemble_frame, frame_columns
 
 
@@ -54,8 +52,7 @@ class FeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         dataset, columns = self._dataset(X, y, groups, nested(own).get("dataset", {}))
         keywords |= {"dataset": dataset, "protocol": "resubstitution"}
         experiment = experiment_from(experiment_part(nested(keywords)))
-        everything = Split(np.arange(dataset.n_rows), np.arange(0))
-        search, _ = select(dataset, everything, method_for(experiment, dataset))
+        search, _ = method_for(experiment, dataset).select(dataset)
         self.support_ = np.isin(np.arange(self.n_features_in_), np.take(columns, search.selected))
         self.notes_ = dataset.notes
         self.search_score_ = search.score

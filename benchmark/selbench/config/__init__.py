@@ -1,1 +1,1 @@
-"""Hydra: from override words to plain settings."""
+"""All that knows Hydra: from the words of a command line to plain settings."""

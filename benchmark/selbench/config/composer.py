@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -17,11 +18,12 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from selbench.config.schema import declared, is_run_wide
-from selbench.config.sources import Loader
+from selbench.api.errors import UserError, suggest
+from selbench.api.options import value_text
+from selbench.config.loader import Loader
+from selbench.config.schema import Folders, declared, is_component, is_run_wide
 from selbench.config.words import split_word, with_text_quoted
-from selbench.contracts.options import value_text
-from selbench.errors import UserError, suggest
+from selbench.plan.settings import OFF
 
 MOST_JOBS = 100_000
 
@@ -50,10 +52,8 @@ class Composer:
         self._groups: dict[str, list[str]] = {}
 
     @classmethod
-    def for_folders(
-        cls, config_dir: str | None = None, config_path: str | None = None, name: str = "config"
-    ) -> Self:
-        return cls(Loader(config_dir, config_path), name)
+    def for_folders(cls, folders: Folders) -> Self:
+        return cls(Loader(folders.config_dir, folders.config_path), folders.config_name)
 
     def normalised(
         self, words: Sequence[str], sweeping: bool, extra: Sequence[type] = ()
@@ -62,16 +62,22 @@ class Composer:
 
         Hydra then lets an option through that only some jobs have. The experiments check them all.
         """
-        found = []
-        for word in words:
-            prefix, key, _ = split_word(word)
-            if key.startswith("hydra") or prefix == "~" or self._choices(key):
+        found, parts = [], list(map(split_word, words))
+        chosen = {key: re.split(r"\s*,\s*", value or "") for _, key, value in parts}
+        declarations = partial(declared, extra=extra, chosen=chosen)
+        for word, (prefix, key, value) in zip(words, parts, strict=True):
+            owner, _, last = key.rpartition(".")
+            if key in OFF and value is not None:
+                found.append(re.sub(r"\bnull\b", OFF[key], word))
+            elif key.startswith("hydra") or prefix == "~" or self._choices(key):
                 found.append(word)
-            elif key.count(".") == 1 and key.endswith(".name"):
-                raise UserError(f"{key} cannot be set; choose with {key.partition('.')[0]}=NAME")
+            elif last == "name" and self._choices(owner):
+                raise UserError(f"{key} cannot be set; choose with {owner}=NAME")
+            elif is_component(key):
+                # Beside its own options, as a group's choice is.
+                found.append(f"++{key}.name={value}")
             else:
-                quoted = with_text_quoted(word, partial(declared, extra=extra), sweeping)
-                found.append("++" + quoted.lstrip("+"))
+                found.append("++" + with_text_quoted(word, declarations, sweeping).lstrip("+"))
         for word in found:
             self._check_choice(self._parse(word))
         return found
@@ -80,7 +86,7 @@ class Composer:
         """Return the normalised words of one experiment."""
         found = self.normalised(words, False, extra)
         if several := self.sweeps(found):
-            word = several[0].lstrip("+")
+            word = several[0].lstrip("+").replace(".name=", "=")
             raise UserError(f"{word} gives several values; sweep with -m, or write a list as [a,b]")
         return found
 

@@ -7,8 +7,8 @@ from typing import get_args, get_origin
 
 from hydra.core.override_parser.types import Quote, QuotedString
 
-from selbench.contracts.options import Option, alternatives
-from selbench.errors import UserError
+from selbench.api.errors import UserError
+from selbench.api.options import Option, alternatives
 
 _WORD = re.compile(r"(~|\+{0,2})([^=]*)(?:=(.*))?", re.DOTALL)
 _SWEEP_FUNCTION = re.compile(r"(choice|glob|range|sort|shuffle)\(.*\)")

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from selbench.contracts.predictions import Predictions
-from selbench.evaluation.records import Fold, FrontPoint, Search, Trace
-from selbench.experiments.manifest import DataSummary, Manifest
+from selbench.api.predictions import Predictions
+from selbench.pipeline.records import Fold, FrontPoint, Search, Trace
+from selbench.plan.manifest import DataSummary, Manifest
 
 Json = dict[str, Any]
 

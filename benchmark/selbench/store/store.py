@@ -16,11 +16,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from selbench.contracts.predictions import Predictions
-from selbench.errors import StoreError, UserError
-from selbench.evaluation.records import Fold, Search, Trace
-from selbench.experiments.manifest import Manifest
-from selbench.experiments.versions import digest
+from selbench.api.errors import StoreError, UserError
+from selbench.api.predictions import Predictions
+from selbench.pipeline.records import Fold, Search, Trace
+from selbench.plan.manifest import Manifest
+from selbench.plan.versions import digest
 from selbench.store import codec
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 These names are public, as `selbench.tables`, for those who write a reader or a data source.
 """
 
-from selbench.contracts.dataset import find_column
+from selbench.api.dataset import MOST_CELLS, find_column
 from selbench.tables.assembly import dataset_from
 from selbench.tables.cells import (
     MISSING,
@@ -28,6 +28,7 @@ __all__ = [
     "IGNORED",
     "LARGEST_EXACT",
     "MISSING",
+    "MOST_CELLS",
     "TARGET_NAMES",
     "CellsBuilder",
     "TableInRows",

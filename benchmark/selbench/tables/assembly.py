@@ -5,25 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.contracts.dataset import (
+from selbench.api.arrays import Floats, Ints
+from selbench.api.dataset import (
     Dataset,
     code_by_appearance,
     find_class,
     find_column,
-    usual_positive,
 )
-from selbench.contracts.options import Column
-from selbench.errors import UserError, listing
-from selbench.tables.cells import Cells
+from selbench.api.errors import UserError, listing
+from selbench.api.options import Column
+from selbench.api.positive import usual_positive
+from selbench.tables.cells import RawTable
 from selbench.tables.differences import differences, summarise
 from selbench.tables.features import Features
 from selbench.tables.given import given_folds, given_groups
-from selbench.tables.options import TableOptions
 from selbench.tables.screening.groups import parted
 from selbench.tables.screening.screen import Screen
-from selbench.tables.screening.table import Table
+from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import Candidate, Form
+from selbench.tables.table_options import TableOptions
 from selbench.tables.target import find_target, read_classes
 from selbench.tables.times import read_times
 
@@ -43,13 +43,13 @@ class _Roles:
     zeros_missing: list[int]
 
 
-def dataset_from(name: str, cells: Cells, options: TableOptions, n_test: int = 0) -> Dataset:
+def dataset_from(name: str, cells: RawTable, options: TableOptions, n_test: int = 0) -> Dataset:
     """Choose the target, type and screen the rest. The last `n_test` rows are a test set."""
     return assemble(name, cells, options, n_test)[0]
 
 
 def assemble(
-    name: str, cells: Cells, options: TableOptions, n_test: int = 0, index: Collection[int] = ()
+    name: str, cells: RawTable, options: TableOptions, n_test: int = 0, index: Collection[int] = ()
 ) -> tuple[Dataset, list[int]]:
     """Return the data set, and the column behind each feature. `index` columns are no features."""
     titles, roles = cells.titles, _roles(cells, options)
@@ -104,7 +104,7 @@ def assemble(
     return dataset, table.columns
 
 
-def _roles(cells: Cells, options: TableOptions) -> _Roles:
+def _roles(cells: RawTable, options: TableOptions) -> _Roles:
     titles = cells.titles
 
     def find(given: Sequence[Column | None]) -> list[int]:
@@ -123,8 +123,8 @@ def _roles(cells: Cells, options: TableOptions) -> _Roles:
 
 
 def _typed(
-    cells: Cells, options: TableOptions, roles: _Roles, columns: list[int], y: Ints, n_train: int
-) -> tuple[Table, Features]:
+    cells: RawTable, options: TableOptions, roles: _Roles, columns: list[int], y: Ints, n_train: int
+) -> tuple[TypedTable, Features]:
     """Sort the columns by the training rows, and read a test file's rows in the same way."""
     training = cells if n_train == len(y) else cells.take(np.arange(len(y)) < n_train)
     nominal, zeros = set(roles.nominal), roles.zeros_missing
@@ -139,7 +139,7 @@ def _typed(
                 f"the test file has words where the training file has numbers: {listing(wordy)}; "
                 "write both the same way, or leave the column out with dataset.drop"
             )
-    return Table(cells, options, kept, X, categories, y, n_train), features
+    return TypedTable(cells, options, kept, X, categories, y, n_train), features
 
 
 def _screen(
@@ -172,7 +172,7 @@ def _screen(
     return next(iter(dated.values()), None) if roles.time or len(dates) == 1 else None
 
 
-def _dates_among(table: Table, columns: list[int]) -> list[int]:
+def _dates_among(table: TypedTable, columns: list[int]) -> list[int]:
     """Return the columns that would have been left out as dates, had they been offered."""
     found, head = [], table.cells.take(np.arange(len(table.y)) < min(table.n_train, 200))
     for j in columns[:_MOST_DROPPED_EXAMINED]:
@@ -216,7 +216,7 @@ def _require_features(screen: Screen) -> None:
         )
 
 
-def _test_file_notes(table: Table) -> list[str]:
+def _test_file_notes(table: TypedTable) -> list[str]:
     if table.n_train == len(table.y):
         raise UserError("dataset.test has no real row with a label, so there is nothing to test")
     training = summarise(table.training[0], table.names, table.categories)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints, Mask
-from selbench.contracts.dataset import MOST_CELLS
-from selbench.errors import UserError
+from selbench.api.arrays import Floats, Ints, Mask
+from selbench.api.dataset import MOST_CELLS
+from selbench.api.errors import UserError
 from selbench.tables.numbers import (
     LARGEST_EXACT,
     decimal_mark,
@@ -31,7 +31,7 @@ _HOLDS_FLOAT = np.frompyfunc(float.__instancecheck__, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class RawTable:
     """`numbers` is NaN wherever a cell is empty or a word. `codes[column]` indexes `words`.
 
     `lines` say where each row stands in `origin`. A name is empty where the table has none.
@@ -91,11 +91,11 @@ class Cells:
         index, texts = self.factorised(column)
         return [texts[i] for i in index.tolist()]
 
-    def take(self, rows: Mask) -> "Cells":
+    def take(self, rows: Mask) -> "RawTable":
         codes = {j: column[rows] for j, column in self.codes.items()}
         return replace(self, numbers=self.numbers[rows], codes=codes, lines=self.lines[rows])
 
-    def select(self, columns: Sequence[int]) -> "Cells":
+    def select(self, columns: Sequence[int]) -> "RawTable":
         """Return these columns, in this order, with what is declared about them."""
         place = {j: at for at, j in enumerate(columns)}
 
@@ -205,7 +205,7 @@ class CellsBuilder:
     def has_word(self, text: str) -> bool:
         return tidy(text) in self._words
 
-    def cells(self, names: Sequence[str], **declared: Any) -> Cells:
+    def cells(self, names: Sequence[str], **declared: Any) -> RawTable:
         """Finish. Columns with neither a name nor a cell are dropped."""
         n, words = self._count, list(self._words)
         if n == 0:
@@ -217,7 +217,7 @@ class CellsBuilder:
                 if (value := read_number(words[codes[j][row]], self.comma, True)) is not None:
                     numbers[row, j], codes[j][row] = value, NO_WORD
         names, lines = list(map(tidy, names)), self._lines[:n]
-        cells = Cells(self.origin, names, numbers, codes, words, lines, self.comma, **declared)
+        cells = RawTable(self.origin, names, numbers, codes, words, lines, self.comma, **declared)
         kept = [j for j, name in enumerate(names) if name or cells.filled(j).any()]
         return cells if len(kept) == len(names) else cells.select(kept)
 
@@ -244,8 +244,10 @@ def as_cell(value: Any) -> str | float:
     return "" if value is None or text in ("<NA>", "NaT") else text
 
 
-def cells_from_columns(origin: str, columns: Iterable[tuple[str, Any]], **declared: Any) -> Cells:
-    """Build cells from names and arrays. `declared` are fields of `Cells`, such as `target`."""
+def cells_from_columns(
+    origin: str, columns: Iterable[tuple[str, Any]], **declared: Any
+) -> RawTable:
+    """Build cells from names and arrays. `declared` are fields of `RawTable`, such as `target`."""
     named = [(str(name), np.asarray(values)) for name, values in columns]
     n = len(named[0][1]) if named else 0
     for name, values in named:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.tables.cells import ERROR_VALUE, MISSING, NO_WORD, Cells
+from selbench.api.arrays import Floats, Ints
+from selbench.tables.cells import ERROR_VALUE, MISSING, NO_WORD, RawTable
 from selbench.tables.numbers import read_number
-from selbench.tables.options import TableOptions
+from selbench.tables.table_options import TableOptions
 
 _MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "n.a.", "nan", "null"})
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -49,7 +49,7 @@ class Labels:
         return len(set(map(_folded, self.names))) < len(self.names)
 
 
-def labels_of(cells: Cells, column: int, options: TableOptions) -> Labels:
+def labels_of(cells: RawTable, column: int, options: TableOptions) -> Labels:
     """Read a column as categories. Letter case counts only if asked for, or declared."""
     index, texts = cells.factorised(column)
     marks = _marks(cells, column, options, texts)
@@ -73,7 +73,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
-def words_of(cells: Cells, column: int, options: TableOptions) -> dict[str, int]:
+def words_of(cells: RawTable, column: int, options: TableOptions) -> dict[str, int]:
     """Count the words of a column, marks for a missing cell aside."""
     codes = cells.codes.get(column, np.array([NO_WORD]))
     used, counts = np.unique(codes[codes != NO_WORD], return_counts=True)
@@ -88,7 +88,7 @@ def words_of(cells: Cells, column: int, options: TableOptions) -> dict[str, int]
     return found
 
 
-def is_dates(cells: Cells, column: int, words: dict[str, int]) -> bool:
+def is_dates(cells: RawTable, column: int, words: dict[str, int]) -> bool:
     """Say whether a column holds dates: as text, or as numbers under a name that says so."""
     named = is_named_as_date(cells.names[column])
     if not words and not named:
@@ -113,7 +113,9 @@ def numeric_marks(options: TableOptions) -> list[float]:
     return [value for mark in options.missing or () if (value := read_number(mark)) is not None]
 
 
-def _marks(cells: Cells, column: int, options: TableOptions, texts: list[str]) -> Collection[str]:
+def _marks(
+    cells: RawTable, column: int, options: TableOptions, texts: list[str]
+) -> Collection[str]:
     """Return what stands for a missing cell in a column that has these texts."""
     given = {"", *(options.missing or ())}
     if column in cells.verbatim:

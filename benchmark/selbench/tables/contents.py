@@ -9,9 +9,9 @@ import zlib
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from selbench.errors import UserError, listing
+from selbench.api.errors import UserError, listing
 from selbench.tables.foreign import foreign_archive
-from selbench.tables.options import ReadOptions
+from selbench.tables.table_options import ReadOptions
 
 MOST_BYTES = 2_000_000_000
 # A packed file may always grow to the first figure, and beyond it by the second at most.

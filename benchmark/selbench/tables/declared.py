@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from selbench.tables.cells import MISSING, NO_WORD, Cells, tidy
+from selbench.tables.cells import MISSING, NO_WORD, RawTable, tidy
 from selbench.tables.numbers import number_text, read_number
 from selbench.tables.target import TARGET_NAMES
 
@@ -19,8 +19,8 @@ _MANY = 20
 
 
 def with_levels(
-    cells: Cells, levels: Mapping[int, Sequence[str]], nominal: Collection[int]
-) -> Cells:
+    cells: RawTable, levels: Mapping[int, Sequence[str]], nominal: Collection[int]
+) -> RawTable:
     """Turn columns that hold indices into their `levels`, or NaN, into those texts as written.
 
     The `nominal` ones are declared categories, and the others declared text. `cells` is used up.
@@ -50,7 +50,7 @@ def with_levels(
     )
 
 
-def with_targets(cells: Cells, targets: Sequence[int]) -> Cells:
+def with_targets(cells: RawTable, targets: Sequence[int]) -> RawTable:
     """Declare the targets. None is a feature, and of several only a plain name singles one out."""
     plain = [j for j in targets if cells.names[j].casefold() in TARGET_NAMES]
     likely = plain if len(plain) == 1 else targets

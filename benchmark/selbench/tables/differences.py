@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats
-from selbench.errors import listing
+from selbench.api.arrays import Floats
+from selbench.api.errors import listing
 
 _SHARES = (0, 0.05, 0.25, 0.5, 0.75, 0.95, 1)
 _MOST_CODES, _ENOUGH_ROWS, _OTHER_SPREAD = 6, 20, 4

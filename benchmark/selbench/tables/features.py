@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats
-from selbench.contracts.dataset import MOST_CELLS
-from selbench.errors import UserError, listing
+from selbench.api.arrays import Floats
+from selbench.api.dataset import MOST_CELLS
+from selbench.api.errors import UserError, listing
 from selbench.tables import screening, strays
-from selbench.tables.cells import ERROR_VALUE, Cells, as_slice
+from selbench.tables.cells import ERROR_VALUE, RawTable, as_slice
 from selbench.tables.columns import Labels, is_dates, labels_of, numeric_marks, words_of
 from selbench.tables.declared import AN_ID, DATES
 from selbench.tables.numbers import is_number_like
-from selbench.tables.options import TableOptions
+from selbench.tables.table_options import TableOptions
 
 # A classifier gets a column for each category. That may always come to the first figure in
 # cells, and beyond it to the second times the table's own cells.
@@ -27,7 +27,7 @@ class Features:
 
     def __init__(
         self,
-        cells: Cells,
+        cells: RawTable,
         options: TableOptions,
         candidates: list[int],
         nominal: set[int],

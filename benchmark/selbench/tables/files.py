@@ -3,14 +3,15 @@
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Protocol
 
-from selbench.errors import UserError, suggest
-from selbench.registry.catalogue import Entry, catalogue
-from selbench.tables.cells import Cells
+from selbench.api.errors import UserError, suggest
+from selbench.api.options import configure
+from selbench.extend.catalogue import Entry, catalogue
+from selbench.tables.cells import RawTable
 from selbench.tables.contents import MOST_BYTES, is_gzip, read_bytes, read_text, unzipped
 from selbench.tables.foreign import foreign_form
-from selbench.tables.options import ReadOptions
+from selbench.tables.table_options import ReadOptions
 from selbench.tables.transposing import transposed
 
 _FALLBACK_READER, _BUILT_IN = "text", "selbench"
@@ -18,7 +19,16 @@ _HEAD_BYTES = 65_536
 _PACKED = (".gz", ".zip")
 
 
-def read_cells(path: Path, options: ReadOptions) -> Cells:
+class Reader(Protocol):
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        """The file endings that it reads, each with its dot."""
+
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
+        """Return the file's cells."""
+
+
+def read_cells(path: Path, options: ReadOptions) -> RawTable:
     """Read a table from any file that a registered reader knows."""
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file, or use the folder in a study")
@@ -56,13 +66,13 @@ def _unpacked_name(path: Path) -> Path:
     return Path(path.stem if packed or path.suffix.lower() == ".gz" else path.name)
 
 
-def _read(path: Path, options: ReadOptions) -> Cells:
+def _read(path: Path, options: ReadOptions) -> RawTable:
     reader = _reader(path, options)
     if hasattr(reader, "signature") and is_gzip(path):
         with TemporaryDirectory() as folder:
             unpacked = Path(folder, _unpacked_name(path))
             unpacked.write_bytes(read_bytes(path))
-            cells: Cells = reader.read(unpacked, options)
+            cells: RawTable = reader.read(unpacked, options)
     else:
         cells = reader.read(path, options)
     if not options.transpose or getattr(reader, "transposes", False):
@@ -87,7 +97,7 @@ def _reader(path: Path, options: ReadOptions) -> Any:
     entry = None if options.format else _fitting_reader(path, options)
     if entry is None:
         return plugins.build("reader", options.format or _FALLBACK_READER)
-    return plugins.configured(entry.cls, {}, "reader", entry.name)
+    return configure(entry.cls, {}, "reader.", f"reader={entry.name}")
 
 
 def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:

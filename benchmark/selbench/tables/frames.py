@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from selbench.contracts.dataset import Dataset
-from selbench.contracts.options import configure
-from selbench.errors import UserError
+from selbench.api.dataset import Dataset
+from selbench.api.errors import UserError
+from selbench.api.options import configure
 from selbench.tables.assembly import assemble
-from selbench.tables.cells import cells_from_columns
-from selbench.tables.options import TableOptions
+from selbench.tables.cells import RawTable, cells_from_columns
+from selbench.tables.joining import stacked
+from selbench.tables.table_options import TableOptions
 
 _CATEGORICAL = ("category", "categorical", "enum", "dictionary")
 
@@ -19,7 +20,7 @@ def dataset_of(X: Any, y: Any = None, *, name: str = "data", **options: Any) -> 
     """Return an array, or a pandas or polars frame, as a data set. It is screened like a file.
 
     `y` is the labels, or the name of their column. `options` are those of `dataset=file`, and
-    `groups` and `folds` may also be arrays.
+    `groups` and `folds` may also be arrays. `test` holds test rows: a frame, or rows and labels.
     """
     return assemble_frame(X, y, name, options)[0]
 
@@ -27,26 +28,51 @@ def dataset_of(X: Any, y: Any = None, *, name: str = "data", **options: Any) -> 
 def assemble_frame(X: Any, y: Any, name: str, options: dict[str, Any]) -> tuple[Dataset, list[int]]:
     """Return the data set, and the column of `X` behind each of its features."""
     options = dict(options)
-    columns, nominal = frame_columns(X)
-    for key, given in {
-        "target": y,
-        "groups": options.get("groups"),
-        "folds": options.get("folds"),
-    }.items():
-        if given is not None and not isinstance(given, str | int):
-            options[key], values = len(columns) + 1, _array(given)
-            columns.append(
-                (
-                    str(getattr(given, "name", None) or key),
-                    values[:, 0] if values.shape[1:] == (1,) else values,
-                )
-            )
-        elif given is not None:
+    test = options.pop("test", None)
+    added = {}
+    for key, given in {"target": y, **{k: options.get(k) for k in ("groups", "folds")}}.items():
+        if isinstance(given, str | int):
             options[key] = given
+        elif given is not None:
+            added[key] = (str(getattr(given, "name", None) or key), _column(given))
+    columns, nominal = frame_columns(X)
+    options |= {key: len(columns) + place for place, key in enumerate(added, 1)}
+    columns += added.values()
     index = _index_columns(X, {title for title, _ in columns})
-    cells = cells_from_columns(name, [*columns, *index], nominal=frozenset(nominal))
-    places = range(len(cells.names) - len(index), len(cells.names))
-    return assemble(name, cells, configure(TableOptions, options, "dataset."), index=places)
+    cells = _cells(name, [*columns, *index], nominal)
+    places, n_test = range(len(cells.names) - len(index), len(cells.names)), 0
+    if test is not None:
+        second = _test_cells(test, added, [title for title, _ in index])
+        cells, n_test = stacked(cells, second), len(second.lines)
+    return assemble(name, cells, configure(TableOptions, options, "dataset."), n_test, places)
+
+
+def _test_cells(test: Any, added: Mapping[str, tuple[str, Any]], levels: list[str]) -> RawTable:
+    """`added` are the columns that came as arrays, and `levels` those from the frame's index."""
+    if added.keys() - {"target"}:
+        raise UserError("with test, give groups as the name of a column that both frames have")
+    if isinstance(test, tuple) != bool(added):
+        form = "a pair, (X_test, y_test)" if added else "one frame, with the column of labels"
+        raise UserError(f"test must be {form}, as the training rows are given")
+    X = test[0] if added else test
+    columns, nominal = frame_columns(X)
+    if added:
+        columns.append((added["target"][0], _column(test[1])))
+    own = dict(_index_columns(X, {title for title, _ in columns}))
+    columns += [(level, own.get(level, np.full(len(columns[0][1]), np.nan))) for level in levels]
+    return _cells("test", columns, nominal)
+
+
+def _cells(name: str, columns: list[tuple[str, Any]], nominal: list[int]) -> RawTable:
+    """A frame's categories are declared, so even one called NA is a value."""
+    return cells_from_columns(
+        name, columns, nominal=frozenset(nominal), verbatim=frozenset(nominal)
+    )
+
+
+def _column(given: Any) -> Any:
+    values = _array(given)
+    return values[:, 0] if values.shape[1:] == (1,) else values
 
 
 def frame_columns(X: Any) -> tuple[list[tuple[str, Any]], list[int]]:

@@ -4,17 +4,17 @@ import re
 
 import numpy as np
 
-from selbench.contracts.arrays import Ints
-from selbench.contracts.dataset import code_by_appearance
-from selbench.errors import UserError
-from selbench.tables.cells import Cells
+from selbench.api.arrays import Ints
+from selbench.api.dataset import code_by_appearance
+from selbench.api.errors import UserError
+from selbench.tables.cells import RawTable
 from selbench.tables.columns import labels_of
-from selbench.tables.options import TableOptions
+from selbench.tables.table_options import TableOptions
 
 _TRAIN_TEST = {"train": -1, "training": -1, "test": 0, "testing": 0}
 
 
-def given_groups(cells: Cells, column: int, options: TableOptions) -> Ints:
+def given_groups(cells: RawTable, column: int, options: TableOptions) -> Ints:
     labels, pattern = labels_of(cells, column, options), options.group_regex()
     if (labels.codes < 0).any():
         place = cells.place(int(labels.codes.argmin()), column)
@@ -34,7 +34,7 @@ def _group_key(name: str, pattern: re.Pattern[str] | None) -> str:
     return found[found.lastindex or 0]
 
 
-def given_folds(cells: Cells, column: int, options: TableOptions) -> Ints:
+def given_folds(cells: RawTable, column: int, options: TableOptions) -> Ints:
     labels = labels_of(cells, column, options)
     if (labels.codes < 0).any():
         place = cells.place(int(labels.codes.argmin()), column)

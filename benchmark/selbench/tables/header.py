@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from selbench.errors import UserError
+from selbench.api.errors import UserError
 from selbench.tables.cells import ERROR_VALUE, MISSING, tidy
 from selbench.tables.numbers import is_any_number, number_text, read_number
-from selbench.tables.options import ReadOptions
+from selbench.tables.table_options import ReadOptions
 from selbench.tables.target import TARGET_NAMES
 
 # A line number, and the cells there: text, or numbers where the format has them.

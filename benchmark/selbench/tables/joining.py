@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from selbench.contracts.arrays import Ints
-from selbench.errors import UserError, listing
-from selbench.tables.cells import MISSING, NO_WORD, Cells, check_size
+from selbench.api.arrays import Ints
+from selbench.api.errors import UserError, listing
+from selbench.tables.cells import MISSING, NO_WORD, RawTable, check_size
 from selbench.tables.declared import AN_ID
 from selbench.tables.target import TARGET_NAMES
 
@@ -16,7 +16,7 @@ _BESIDE_THE_LABELS = "from the labels file"
 _MOST_KEYS_TRIED = 20
 
 
-def stacked(first: Cells, second: Cells) -> Cells:
+def stacked(first: RawTable, second: RawTable) -> RawTable:
     """Return the rows of two tables, whose columns are matched by name."""
     first, second = _widened(first, second), _widened(second, first)
     theirs = {title: j for j, title in enumerate(second.titles)}
@@ -46,7 +46,7 @@ def stacked(first: Cells, second: Cells) -> Cells:
     )
 
 
-def beside(left: Cells, right: Cells, rows: Ints) -> Cells:
+def beside(left: RawTable, right: RawTable, rows: Ints) -> RawTable:
     """Add the columns of `right`. `rows` gives its row for each row of `left`, or -1 for none."""
     width, found = len(left.names), rows >= 0
     words, recoded = _shared_words(left, right)
@@ -64,7 +64,7 @@ def beside(left: Cells, right: Cells, rows: Ints) -> Cells:
     )
 
 
-def with_labels(cells: Cells, labels: Cells) -> Cells:
+def with_labels(cells: RawTable, labels: RawTable) -> RawTable:
     """Join a second file by the samples' names. It holds the target, and no feature."""
     if len(labels.names) < 2:
         raise UserError(f"{labels.origin} needs two columns: the samples' names, and their labels")
@@ -86,7 +86,7 @@ def with_labels(cells: Cells, labels: Cells) -> Cells:
     return replace(joined, target=None, candidates=tuple(declared or plain or added), notes=notes)
 
 
-def _giving_way(cells: Cells, labels: Cells, key: int) -> Cells:
+def _giving_way(cells: RawTable, labels: RawTable, key: int) -> RawTable:
     """Set aside the samples' names, and columns that may be another copy of the labels."""
     taken = {name.casefold() for name in labels.names if name}
     names, roles = list(cells.names), {**cells.roles, key: AN_ID}
@@ -97,7 +97,7 @@ def _giving_way(cells: Cells, labels: Cells, key: int) -> Cells:
     return replace(cells, names=names, roles=roles)
 
 
-def _keys(cells: Cells, labels: Cells) -> tuple[int, int]:
+def _keys(cells: RawTable, labels: RawTable) -> tuple[int, int]:
     """Return the column of each table that names the samples: the pair that shares most names."""
     shared = set(cells.names) & set(labels.names) - {""}
     ours = [j for j, role in cells.roles.items() if role == AN_ID]
@@ -124,7 +124,7 @@ def _keys(cells: Cells, labels: Cells) -> tuple[int, int]:
     )
 
 
-def _rows_by_name(labels: Cells, key: int) -> dict[str, int]:
+def _rows_by_name(labels: RawTable, key: int) -> dict[str, int]:
     rows = list(zip(*map(labels.texts, range(len(labels.names))), strict=True))
     counts = Counter(row[key] for row in set(rows) if row[key])
     if twice := sorted(name for name, count in counts.items() if count > 1):
@@ -134,7 +134,7 @@ def _rows_by_name(labels: Cells, key: int) -> dict[str, int]:
     return {row[key]: at for at, row in enumerate(rows) if row[key]}
 
 
-def _widened(cells: Cells, other: Cells) -> Cells:
+def _widened(cells: RawTable, other: RawTable) -> RawTable:
     """Add the columns of zeros that a sparse format omits, and only the other file shows."""
     if cells.sparse_from is None or other.sparse_from is None:
         return cells
@@ -153,11 +153,11 @@ def _widened(cells: Cells, other: Cells) -> Cells:
     )
 
 
-def _codes(cells: Cells, column: int) -> Ints:
+def _codes(cells: RawTable, column: int) -> Ints:
     return cells.codes.get(column, np.full(len(cells.lines), NO_WORD))
 
 
-def _shared_words(first: Cells, second: Cells) -> tuple[list[str], Ints]:
+def _shared_words(first: RawTable, second: RawTable) -> tuple[list[str], Ints]:
     """Return the words of both, and the new code for each of the second's, NO_WORD included."""
     words = {word: code for code, word in enumerate(first.words)}
     recoded = [words.setdefault(word, len(words)) for word in second.words]

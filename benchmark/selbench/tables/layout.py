@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from selbench.errors import UserError, listing
-from selbench.tables.cells import Cells, CellsBuilder
+from selbench.api.errors import UserError, listing
+from selbench.tables.cells import CellsBuilder, RawTable
 from selbench.tables.header import Profile, Row, cell_text
 from selbench.tables.numbers import decimal_mark, is_any_number
-from selbench.tables.options import ReadOptions
 from selbench.tables.strays import with_thousands_read
+from selbench.tables.table_options import ReadOptions
 
 _SAMPLE_CELLS, _SAMPLE_ROWS = 6_000, (12, 300)
 _CELLS_AT_ONCE = 200_000
@@ -23,7 +23,7 @@ _SUMMARIES = {"total", "totals", "sum", "mean", "average", "grand total"}
 
 def cells_from_rows(
     origin: str, rows: Iterable[Row], most_rows: int, options: ReadOptions, unit: str = "line"
-) -> Cells:
+) -> RawTable:
     """Find the table among at most `most_rows` rows, and return its cells."""
     remaining = iter(rows)
     table = TableInRows(origin, sample_of(remaining), most_rows, options, unit)
@@ -86,12 +86,12 @@ class TableInRows:
         while block := list(islice(data, 1 + _CELLS_AT_ONCE // len(self._names))):
             self.builder.add([line for line, _ in block], [cells for _, cells in block])
 
-    def cells(self) -> Cells:
+    def cells(self) -> RawTable:
         self._add_data(self._settled_rows())
         skipped = self._skipped
         notes = [] if self._header else ["No header row was found, so the columns go by position."]
         if skipped:
-            where = f"{self._unit}{'s' * (len(skipped) > 1)} {listing(map(str, skipped), 8)}"
+            where = f"{self._unit}{'s' if len(skipped) > 1 else ''} {listing(map(str, skipped), 8)}"
             notes.append(f"Skipped as titles, repeated headers or footnotes: {where}.")
         cells = _without_stray_cells(self.builder.cells(self._names, notes=notes, unit=self._unit))
         return with_thousands_read(cells) if self._mark else cells
@@ -157,7 +157,7 @@ class TableInRows:
         return line, [*cells[:width], *[""] * (len(self._names) - width)]
 
 
-def _without_stray_cells(cells: Cells) -> Cells:
+def _without_stray_cells(cells: RawTable) -> RawTable:
     """Remove the columns that have no name and next to no cells: a remark, or a slip."""
     rows, width = cells.numbers.shape
     few = min(max(_FEW_STRAYS, rows // 50), rows // 5)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from selbench.errors import UserError, listing
-from selbench.tables.cells import NO_WORD, Cells
+from selbench.api.errors import UserError, listing
+from selbench.tables.cells import NO_WORD, RawTable
 from selbench.tables.numbers import (
     is_ambiguous,
     is_any_number,
@@ -22,7 +22,7 @@ _GRADE = re.compile(r"[A-Za-wyz]|\d{1,2}[A-Za-z]|[A-Z]\d{1,2}[a-z]?|[IV]{2,3}[A-
 _CODE = re.compile(r"[A-Z][A-Z\d./ _-]*\d[A-Z]?")
 
 
-def with_thousands_read(cells: Cells) -> Cells:
+def with_thousands_read(cells: RawTable) -> RawTable:
     """Read `74,135` as a whole number, in a table that has shown its decimal mark elsewhere."""
     values = np.full(len(cells.words) + 1, np.nan)
     for code, word in enumerate(cells.words):
@@ -44,7 +44,7 @@ def with_thousands_read(cells: Cells) -> Cells:
     return replace(cells, notes=[*cells.notes, note])
 
 
-def limits_in(cells: Cells, column: int, words: dict[str, int]) -> dict[str, float]:
+def limits_in(cells: RawTable, column: int, words: dict[str, int]) -> dict[str, float]:
     """Return the numbers that words like `<2` stand for, if the column has plain numbers too."""
     if np.isnan(cells.numbers[:, column]).all():
         return {}
@@ -52,7 +52,7 @@ def limits_in(cells: Cells, column: int, words: dict[str, int]) -> dict[str, flo
     return {word: value for word, value in read if value is not None}
 
 
-def are_codes(cells: Cells, column: int, words: dict[str, int]) -> bool:
+def are_codes(cells: RawTable, column: int, words: dict[str, int]) -> bool:
     """Say whether the words show a column's numbers to be codes. One alone may be a slip."""
     count = sum(words.values())
     if count < 2 or column in cells.numeric:
@@ -65,7 +65,7 @@ def are_codes(cells: Cells, column: int, words: dict[str, int]) -> bool:
     return few_and_whole and all(map(_GRADE.fullmatch, words))
 
 
-def is_of_numbers(cells: Cells, column: int, words: dict[str, int]) -> bool:
+def is_of_numbers(cells: RawTable, column: int, words: dict[str, int]) -> bool:
     """Say whether a column is one of numbers, which must never quietly turn into categories."""
     numbers = cells.numbers[:, column]
     numbers = numbers[~np.isnan(numbers)]
@@ -77,7 +77,7 @@ def is_of_numbers(cells: Cells, column: int, words: dict[str, int]) -> bool:
     return mostly or distinct > len(words) - len(near) or column in cells.numeric
 
 
-def stray_words_error(cells: Cells, strays: dict[int, dict[str, int]]) -> UserError:
+def stray_words_error(cells: RawTable, strays: dict[int, dict[str, int]]) -> UserError:
     """Name the first stray word of each column, with the remedy for the first column."""
     firsts = [(j, *_first_of(cells, j, words)) for j, words in strays.items()]
     (column, row, word), titles = firsts[0], cells.titles
@@ -100,7 +100,7 @@ def stray_words_error(cells: Cells, strays: dict[int, dict[str, int]]) -> UserEr
     return UserError(message)
 
 
-def _first_of(cells: Cells, column: int, words: dict[str, int]) -> tuple[int, str]:
+def _first_of(cells: RawTable, column: int, words: dict[str, int]) -> tuple[int, str]:
     codes = cells.codes[column]
     strays = [code for code in np.unique(codes[codes != NO_WORD]) if cells.words[code] in words]
     row = int(np.isin(codes, strays).argmax())

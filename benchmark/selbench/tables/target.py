@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from selbench.contracts.dataset import code_by_appearance, find_class, find_column
-from selbench.errors import Unfit, UserError, listing
-from selbench.tables.cells import Cells
+from selbench.api.dataset import code_by_appearance, find_class, find_column
+from selbench.api.errors import Unfit, UserError, listing
+from selbench.tables.cells import RawTable
 from selbench.tables.columns import Labels, labels_of
 from selbench.tables.numbers import is_any_number
-from selbench.tables.options import TableOptions
+from selbench.tables.table_options import TableOptions
 
 TARGET_NAMES = frozenset({"class", "classes", "target", "label", "labels", "outcome"})
 _MOST_NUMBERED_CLASSES, _FEW_CLASSES, _MOST_CLASSES = 30, 12, 1000
 _MOST_CANDIDATES_EXAMINED = 200
 
 
-def find_target(cells: Cells, options: TableOptions, taken: set[int]) -> int:
+def find_target(cells: RawTable, options: TableOptions, taken: set[int]) -> int:
     """Return the column that the user or the format names, or the one plainly named so."""
     titles = cells.titles
     if options.target is not None:
@@ -39,7 +39,7 @@ def find_target(cells: Cells, options: TableOptions, taken: set[int]) -> int:
     )
 
 
-def _value_counts(cells: Cells, columns: list[int], options: TableOptions) -> dict[int, int]:
+def _value_counts(cells: RawTable, columns: list[int], options: TableOptions) -> dict[int, int]:
     half = _MOST_CANDIDATES_EXAMINED // 2
     return {j: len(labels_of(cells, j, options).names) for j in columns[:half] + columns[-half:]}
 
@@ -48,7 +48,7 @@ def _is_few(count: int, rows: int) -> bool:
     return 2 <= count <= min(_MOST_NUMBERED_CLASSES, rows / 2)
 
 
-def _transposed_hint(cells: Cells, options: TableOptions) -> str:
+def _transposed_hint(cells: RawTable, options: TableOptions) -> str:
     """Return a line of advice if the first column names the rows, and no other holds classes."""
     rows, width = cells.numbers.shape
     if getattr(options, "transpose", False) or width < 4 or cells.nominal:
@@ -69,7 +69,7 @@ def _transposed_hint(cells: Cells, options: TableOptions) -> str:
 
 
 def read_classes(
-    cells: Cells, column: int, options: TableOptions, declared: bool
+    cells: RawTable, column: int, options: TableOptions, declared: bool
 ) -> tuple[Labels, list[str]]:
     """Return each row's class, merged as asked, and notes. A continuous column is refused."""
     labels, title = labels_of(cells, column, options), cells.titles[column]
@@ -100,7 +100,8 @@ def read_classes(
     if tiny := [name for name, count in zip(names, counts, strict=True) if count < 3]:
         notes.append(f"Classes with under three rows, perhaps mistyped: {listing(tiny, 8)}.")
     if unlabelled := int((~known).sum()):
-        notes.append(f"Left out {unlabelled:,} row{'s' * (unlabelled > 1)} without a label.")
+        rows = "rows" if unlabelled > 1 else "row"
+        notes.append(f"Left out {unlabelled:,} {rows} without a label.")
     return Labels(codes, names), notes
 
 

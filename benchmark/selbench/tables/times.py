@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats
-from selbench.errors import UserError
-from selbench.tables.cells import Cells
+from selbench.api.arrays import Floats
+from selbench.api.errors import UserError
+from selbench.tables.cells import RawTable
 from selbench.tables.columns import labels_of, numeric_marks
-from selbench.tables.options import TableOptions
+from selbench.tables.table_options import TableOptions
 
 # Days are counted as spreadsheets count them, so that a column may mix dates and serial numbers.
 _EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -22,7 +22,7 @@ _YEAR = re.compile(r"\d{4}|\d\D+\d+\D+\d|\d\W*[a-zA-Z]{3,}\W*\d")
 _REMEDY = "write the dates as 2024-12-31"
 
 
-def read_times(cells: Cells, column: int, options: TableOptions) -> Floats:
+def read_times(cells: RawTable, column: int, options: TableOptions) -> Floats:
     """Return a number for each row that puts it in order of time, or NaN where it has no date."""
     numbers = cells.numbers[:, column]
     numbers = np.where(np.isin(numbers, numeric_marks(options)), np.nan, numbers)

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from selbench.contracts.arrays import Ints
-from selbench.errors import UserError, listing
-from selbench.tables.cells import MISSING, NO_WORD, Cells, cells_from_columns, check_size
+from selbench.api.arrays import Ints
+from selbench.api.errors import UserError, listing
+from selbench.tables.cells import MISSING, NO_WORD, RawTable, cells_from_columns, check_size
 from selbench.tables.declared import AN_ID
 from selbench.tables.joining import beside
 
 
-def transposed(cells: Cells) -> Cells:
+def transposed(cells: RawTable) -> RawTable:
     """Swap rows and columns. The first column names the features, and the header the samples."""
     has_header = any(cells.names)
     first = next((j for j, role in cells.roles.items() if role == AN_ID), 0)
@@ -27,7 +27,7 @@ def transposed(cells: Cells) -> Cells:
     if remarks:
         skipped = listing(cells.titles[j] for j in sorted(remarks))
         notes.append(f"Skipped as remarks on the features, not samples: {skipped}.")
-    body = Cells(
+    body = RawTable(
         cells.origin,
         names,
         np.ascontiguousarray(cells.numbers[:, samples].T),
@@ -42,7 +42,7 @@ def transposed(cells: Cells) -> Cells:
     return replace(body, lines=np.array(samples) + 1, unit="sample column", notes=notes)
 
 
-def _heading(cells: Cells, first: int, samples: list[int]) -> Cells:
+def _heading(cells: RawTable, first: int, samples: list[int]) -> RawTable:
     """Return the header as a column. Names that repeat may be labels, named in the corner."""
     texts = [cells.names[j] for j in samples]
     title = cells.names[first] if 2 * len(set(texts)) <= len(texts) else ""
@@ -50,7 +50,7 @@ def _heading(cells: Cells, first: int, samples: list[int]) -> Cells:
     return replace(cells_from_columns(cells.origin, [column], roles={0: AN_ID}), comma=cells.comma)
 
 
-def _remarks(cells: Cells, columns: list[int]) -> set[int]:
+def _remarks(cells: RawTable, columns: list[int]) -> set[int]:
     """Return the columns of words, such as a gene's symbol, in a table of numbers."""
     is_word = np.array([word not in MISSING for word in cells.words] + [False])
     wordy = {
@@ -62,7 +62,7 @@ def _remarks(cells: Cells, columns: list[int]) -> set[int]:
     return wordy if 2 * len(wordy) < len(columns) else set()
 
 
-def _codes_by_row(cells: Cells, samples: list[int]) -> dict[int, Ints]:
+def _codes_by_row(cells: RawTable, samples: list[int]) -> dict[int, Ints]:
     found: dict[int, Ints] = {}
     for at, j in enumerate(samples):
         for row in np.flatnonzero(cells.has_word(j)).tolist():

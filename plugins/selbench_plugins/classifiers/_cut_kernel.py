@@ -4,7 +4,7 @@ Columns arrive as ranks, so a node never sorts: it counts its rows by rank, mark
 bit set, and walks that. The counts and the bits are left zeroed.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -14,6 +14,19 @@ from selbench_plugins.classifiers._pointers import Pointer, count_bits
 
 u64: Any = np.uint64
 i64: Any = np.int64
+
+
+class Node(NamedTuple):
+    """A node's rows, and what they hold of each of the classes among them."""
+
+    rows: Pointer
+    size: int
+    packed: Pointer
+    n_classes: int
+    totals: Pointer
+    weights: Pointer
+    min_leaf: int
+    n_draws: int
 
 
 @kernel_step
@@ -61,7 +74,7 @@ def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any
 
 
 @kernel_step
-def best_cut_of_two(column: Any, node: Any, work: Any, bar: float) -> tuple[float, int]:
+def best_cut_of_two(column: Any, node: Node, work: Any, bar: float) -> tuple[float, int]:
     """Return the best gain over `bar` and the last rank on its left, or `bar` and -1."""
     rows, size, packed, _, totals, weights, min_leaf, n_draws = node
     here, order, _, _, by_rank, _, spare = work
@@ -103,7 +116,7 @@ def best_cut_of_two(column: Any, node: Any, work: Any, bar: float) -> tuple[floa
 
 
 @kernel_step
-def best_cut_of_many(column: Any, node: Any, work: Any, bar: float) -> tuple[float, int]:
+def best_cut_of_many(column: Any, node: Node, work: Any, bar: float) -> tuple[float, int]:
     """As `best_cut_of_two`, for a node with more classes."""
     rows, size, packed, k, totals, weights, min_leaf, n_draws = node
     here, order, _, _, _, table, left = work

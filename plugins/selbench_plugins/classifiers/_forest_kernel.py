@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from selbench import kernel, kernel_step
-from selbench_plugins.classifiers._cut_kernel import best_cut_of_many, best_cut_of_two
+from selbench_plugins.classifiers._cut_kernel import Node, best_cut_of_many, best_cut_of_two
 from selbench_plugins.classifiers._pointers import Array, Pointer, pointer
 
 LEAF = -1
@@ -83,7 +83,7 @@ def _tally_classes(rows: Pointer, size: int, labels: Any, tally: Any) -> int:
 
 
 @kernel_step
-def _best_split(node: Any, columns: Any, work: Any, random: Pointer) -> tuple[float, int, int]:
+def _best_split(node: Node, columns: Any, work: Any, random: Pointer) -> tuple[float, int, int]:
     """Try random columns, and more while none can split. Return the gain, the column and a rank."""
     ranks, starts, sparse, pool, n_columns, tries = columns
     bar, column, rank = -1.0, LEAF, 0
@@ -98,7 +98,7 @@ def _best_split(node: Any, columns: Any, work: Any, random: Pointer) -> tuple[fl
             starts[tried + 1] - starts[tried],
             sparse[tried],
         )
-        if node[3] == 2:
+        if node.n_classes == 2:
             bar, cut = best_cut_of_two(own, node, work, bar)
         else:
             bar, cut = best_cut_of_many(own, node, work, bar)
@@ -142,7 +142,9 @@ def _grow_tree(data: Any, growth: Any, out: Any, size: int, root: int, n_mixed: 
     labels, tally, columns, work, values, class_weights, weights = data
     sample, spare, stack, gains, random, max_depth, min_leaf = growth
     feature, threshold, child, mixed = out
-    (packed, present, totals, _), ranks, starts, k = tally, columns[0], columns[1], labels[2]
+    packed, present, totals, _ = tally
+    ranks, starts, _, _, _, _ = columns
+    _, _, k = labels
     node, start, depth, top, free = root, 0, 0, 0, root + 1
     while True:
         rows = pointer(sample, start)
@@ -153,7 +155,7 @@ def _grow_tree(data: Any, growth: Any, out: Any, size: int, root: int, n_mixed: 
             for i in range(n_present):
                 weights[i], n_draws = class_weights[present[i]], n_draws + totals[i]
             if depth < max_depth and n_draws >= 2 * min_leaf:
-                about = (rows, size, packed, n_present, totals, weights, min_leaf, n_draws)
+                about = Node(rows, size, packed, n_present, totals, weights, min_leaf, n_draws)
                 gain, column, rank = _best_split(about, columns, work, random)
             if column == LEAF:
                 _write_shares(tally, n_present, weights, pointer(mixed, n_mixed * k), k)
@@ -283,7 +285,8 @@ def _next_node(tree: Any, X: Pointer, start: int, node: int) -> Any:
 def vote(X: Array, nodes: Any, seed: int, first_tree: int, out_of_bag: int, votes: Array) -> None:
     """Add each tree's class shares to `votes`: for all rows of `X`, or those that it never saw."""
     feature, threshold, child, mixed, roots, odds = nodes
-    tree, cells = (pointer(feature, 0), pointer(threshold, 0), pointer(child, 0)), pointer(X, 0)
+    column, onward, cells = pointer(feature, 0), pointer(child, 0), pointer(X, 0)
+    tree = (column, pointer(threshold, 0), onward)
     (n, width), k = X.shape, votes.shape[1]
     draws, random = np.zeros(n + _ABREAST, np.int32), np.zeros(1, np.uint64)
     for number in range(len(roots)):
@@ -293,7 +296,7 @@ def vote(X: Array, nodes: Any, seed: int, first_tree: int, out_of_bag: int, vote
         for first in range(0, n, _ABREAST):
             a = b = c = d = roots[number]
             rows = (first, min(first + 1, n - 1), min(first + 2, n - 1), min(first + 3, n - 1))
-            while tree[0][a] & tree[0][b] & tree[0][c] & tree[0][d] != LEAF:
+            while column[a] & column[b] & column[c] & column[d] != LEAF:
                 a, b = (
                     _next_node(tree, cells, rows[0] * width, a),
                     _next_node(tree, cells, rows[1] * width, b),
@@ -303,7 +306,7 @@ def vote(X: Array, nodes: Any, seed: int, first_tree: int, out_of_bag: int, vote
                     _next_node(tree, cells, rows[3] * width, d),
                 )
             for row in range(first, min(first + _ABREAST, n)):
-                leaf = tree[2][(a, b, c, d)[row - first]]
+                leaf = onward[(a, b, c, d)[row - first]]
                 if leaf < k:
                     votes[row, leaf] += draws[row] == 0
                 for other in range(k if leaf >= k and draws[row] == 0 else 0):

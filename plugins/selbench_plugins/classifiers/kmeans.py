@@ -1,14 +1,14 @@
 """k-means used as a classifier: one cluster a class, and each cluster stands for a class."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
 from selbench import BatchPredictor, Context, Floats, Mask, PreparedSplit, Unfit, UserError, option
 
 if TYPE_CHECKING:
-    from selbench_plugins.classifiers._kmeans import Clustering
+    from selbench_plugins.classifiers._kmeans import Clustering, Clusters
 
 _CELLS_AT_ONCE = 4_000_000
 
@@ -30,6 +30,7 @@ class KMeans:
     )
 
     quick = True
+    tuning_grid: ClassVar = {"distance": ("euclidean", "cityblock"), "scale": (True, False)}
     imports = ("selbench_plugins.classifiers._kmeans",)
 
     def __post_init__(self) -> None:
@@ -67,14 +68,26 @@ class KMeans:
 
         return predict
 
-    def explain(self, split: PreparedSplit, columns: Mask) -> list[tuple[int, Floats]]:
-        """Return each cluster's class and its final centre."""
-        found = self._clustering(split).fit(columns[None], self.distance == "cityblock")
-        classes = found.shares[0].argmax(axis=1).tolist()
-        return list(zip(classes, found.centres[0][:, columns], strict=True))
+    def fit_model(self, split: PreparedSplit, masks: Mask) -> "_Clustered":
+        return _Clustered(self._clustering(split).fit(masks, self.distance == "cityblock"))
 
     def _clustering(self, split: PreparedSplit) -> "Clustering":
         from selbench_plugins.classifiers._kmeans import Clustering
 
         rows = [row - 1 for row in self.init_rows]
         return Clustering(split.train, split.y, self.init, rows, self.label, split.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class _Clustered:
+    clusters: "Clusters"
+
+    def __call__(self, test: Floats) -> Floats:
+        from selbench_plugins.classifiers._kmeans import by_columns
+
+        return self.clusters.probabilities(by_columns(test))
+
+    def centres(self) -> list[tuple[int, Floats]]:
+        """Return each cluster's class and its final centre, for the first mask."""
+        classes = self.clusters.shares[0].argmax(axis=1).tolist()
+        return list(zip(classes, self.clusters.centres[0], strict=True))

@@ -1,7 +1,7 @@
 """k nearest neighbours."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Knn:
     scale: bool = option(True, "standardise the features first")
 
     quick = True
+    tuning_grid: ClassVar = {"k": (5, 9, 15, 25, 51, 3, 1), "weights": ("uniform", "distance")}
     imports = ("selbench_plugins.classifiers._knn_kernel",)
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:

@@ -1,7 +1,7 @@
 """Logistic regression."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from selbench import option
 
@@ -15,6 +15,7 @@ class Logistic:
     scale: bool = option(True, "standardise the features first")
 
     quick = coded_labels = True
+    tuning_grid: ClassVar = {"C": (1, 0.1, 10, 0.01, 100, 0.001)}
 
     def build(self, seed: int) -> Any:
         from sklearn.linear_model import LogisticRegression

@@ -1,7 +1,7 @@
 """Naive Bayes. A subset's log likelihood is a sum of terms that are computed once."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -20,13 +20,17 @@ class NaiveBayes:
     """Naive Bayes: Gaussian for numbers, Laplace-smoothed counts for categories and rare flags."""
 
     class_weight: Literal["balanced"] | None = option(None, "balanced gives equal priors")
+    smoothing: float = option(
+        0.0, "added to each class's variance, as a share of the feature's", at_least=0
+    )
 
     quick = scale = True
+    tuning_grid: ClassVar = {"smoothing": (0, 0.01, 0.1, 1)}
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        by_column = np.ascontiguousarray(_log_likelihoods(split).transpose(2, 0, 1))
+        by_column = np.ascontiguousarray(_log_likelihoods(split, self.smoothing).transpose(2, 0, 1))
         terms = np.rint(by_column / _GRAIN) * _GRAIN
-        prior = np.log(np.bincount(split.y))[:, None] * (self.class_weight is None)
+        prior = 0.0 if self.class_weight else np.log(np.bincount(split.y))[:, None]
 
         def predict(masks: Mask) -> Floats:
             joint = np.array([terms[mask].sum(axis=0) for mask in masks]) + prior
@@ -36,11 +40,13 @@ class NaiveBayes:
         return predict
 
 
-def _log_likelihoods(split: PreparedSplit) -> Floats:
+def _log_likelihoods(split: PreparedSplit, smoothing: float) -> Floats:
     """Return classes x test rows x columns."""
     train, test, nominal = split.train, split.test, split.indicator
     classes = [train[split.y == c] for c in range(split.n_classes)]
-    terms = np.array([_gaussian(test, rows.mean(axis=0), rows.var(axis=0)) for rows in classes])
+    terms = np.array(
+        [_gaussian(test, rows.mean(axis=0), rows.var(axis=0) + smoothing) for rows in classes]
+    )
     for c, rows in enumerate(classes):
         counts = rows[:, nominal].sum(axis=0) + 1
         shares = counts / np.bincount(split.owner[nominal], counts)[split.owner[nominal]]

@@ -1,11 +1,15 @@
 """Breiman's random forest, on the compiled kernel."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
-from selbench import BatchPredictor, Floats, Mask, PreparedSplit, option
+from selbench import BatchPredictor, Floats, Mask, Model, PreparedSplit, option
+
+if TYPE_CHECKING:
+    from selbench_plugins.classifiers._forest import Trees
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class ForestOptions:
     class_weight: Literal["balanced"] | None = option(None, "balanced weighs the classes equally")
 
     quick = True
+    tuning_grid: ClassVar = {"max_features": ("sqrt", 1, "all"), "min_leaf": (1, 5, 15)}
 
     @property
     def out_of_bag(self) -> bool:
@@ -33,17 +38,33 @@ class RandomForest(ForestOptions):
     imports = ("selbench_plugins.classifiers._forest",)
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
+        from selbench_plugins.classifiers._forest import probabilities
+
+        grow, asked = self._grower(split), (split.test, split.n_classes, split.out_of_bag)
+        return lambda masks: np.array([probabilities(grow(mask), *asked) for mask in masks])
+
+    def fit_model(self, split: PreparedSplit, masks: Mask) -> Model:
+        grow = self._grower(split)
+        return _Forests([[trees.kept() for trees in grow(mask)] for mask in masks], split.n_classes)
+
+    def _grower(self, split: PreparedSplit) -> Callable[[Mask], Iterator["Trees"]]:
         from selbench_plugins.classifiers import _forest
 
-        k, test, out_of_bag = split.n_classes, split.test, split.out_of_bag
+        k = split.n_classes
         weights = _forest.balanced_weights(split.y, k) if self.class_weight else np.ones(k)
         rows = _forest.RankedRows(split.train, split.y, weights)
         growth = _forest.Growth(
             self.trees, self.max_features, self.max_depth, self.min_leaf, self.bootstrap, split.seed
         )
+        return lambda mask: rows.grow(np.flatnonzero(mask), growth)
 
-        def predict(masks: Mask) -> Floats:
-            forests = (rows.grow(np.flatnonzero(mask), growth) for mask in masks)
-            return np.array([_forest.probabilities(f, test, k, out_of_bag) for f in forests])
 
-        return predict
+@dataclass(frozen=True, eq=False)
+class _Forests:
+    forests: list[list["Trees"]]
+    n_classes: int
+
+    def __call__(self, test: Floats) -> Floats:
+        from selbench_plugins.classifiers._forest import probabilities
+
+        return np.array([probabilities(lots, test, self.n_classes, False) for lots in self.forests])

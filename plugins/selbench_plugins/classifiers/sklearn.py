@@ -1,7 +1,8 @@
 """Any scikit-learn classifier."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from selbench import Context, Unfit, UserError
 from selbench_plugins._outside import Outside
@@ -22,6 +23,11 @@ class SklearnClassifier(Outside):
             raise UserError(f"classifier.estimator must be a classifier, got {self.estimator}")
         if "log_loss" in context.metrics and not hasattr(estimator, "predict_proba"):
             raise Unfit(f"{self.estimator} gives no probabilities for log_loss; use metric=roc_auc")
+
+    def with_tuned(self, values: Mapping[str, Any]) -> Self:
+        """A grid names the estimator's parameters."""
+        own = {name.removeprefix("params."): value for name, value in values.items()}
+        return replace(self, params=self.params | own)
 
     def build(self, seed: int) -> Any:
         return self.fresh(seed)

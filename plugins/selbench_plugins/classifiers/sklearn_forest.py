@@ -10,7 +10,8 @@ from selbench_plugins.classifiers.random_forest import ForestOptions
 class SklearnForest(ForestOptions):
     """scikit-learn's random forest."""
 
-    coded_labels = True
+    # Scaling moves no cut, but scikit-learn's 32-bit trees lose minute and vast numbers.
+    coded_labels = scale = True
 
     def build(self, seed: int) -> Any:
         from sklearn.ensemble import RandomForestClassifier

@@ -18,6 +18,12 @@ class Svm:
 
     quick = coded_labels = True
 
+    @property
+    def tuning_grid(self) -> dict[str, tuple[Any, ...]]:
+        if self.kernel == "linear":
+            return {"C": (1, 0.1, 0.01, 10)}
+        return {"C": (1, 10, 0.1, 100), "gamma": ("scale", 0.001, 0.01, 0.1)}
+
     def check(self, context: Context) -> None:
         if "log_loss" in context.metrics:
             raise Unfit("classifier=svm gives no probabilities for log_loss; use metric=roc_auc")

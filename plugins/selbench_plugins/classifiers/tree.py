@@ -1,9 +1,9 @@
 """One decision tree."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
-from selbench import BatchPredictor, PreparedSplit, option
+from selbench import BatchPredictor, Mask, Model, PreparedSplit, option
 from selbench_plugins.classifiers.random_forest import RandomForest
 
 
@@ -17,7 +17,13 @@ class Tree:
 
     quick = True
     imports = RandomForest.imports
+    tuning_grid: ClassVar = {"max_depth": (2, 3, 5, 8, None), "min_leaf": (20, 5, 1)}
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        alone = RandomForest(1, "all", self.max_depth, self.min_leaf, False, self.class_weight)
-        return alone.batch(split)
+        return self._as_forest().batch(split)
+
+    def fit_model(self, split: PreparedSplit, masks: Mask) -> Model:
+        return self._as_forest().fit_model(split, masks)
+
+    def _as_forest(self) -> RandomForest:
+        return RandomForest(1, "all", self.max_depth, self.min_leaf, False, self.class_weight)

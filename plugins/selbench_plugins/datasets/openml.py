@@ -11,8 +11,8 @@ from typing import Any
 
 from selbench import (
     REQUIRED,
-    Cells,
     Dataset,
+    RawTable,
     ReadOptions,
     TableOptions,
     Unavailable,
@@ -36,7 +36,7 @@ class OpenMl(TableOptions):
         return replace(found, credit=f"OpenML data set {self.id}.")
 
 
-def openml_cells(number: int) -> Cells:
+def openml_cells(number: int) -> RawTable:
     # The loader sets no time-out, and a firewall that drops packets would make it hang.
     before = socket.getdefaulttimeout()
     socket.setdefaulttimeout(_SECONDS_TO_ANSWER)
@@ -90,7 +90,7 @@ def _warnings(about: dict[str, Any]) -> list[str]:
     return found
 
 
-def _with_roles(cells: Cells, about: dict[str, Any], features: list[dict[str, Any]]) -> Cells:
+def _with_roles(cells: RawTable, about: dict[str, Any], features: list[dict[str, Any]]) -> RawTable:
     place = {name: j for j, name in enumerate(cells.names)}
 
     def marked(flag: str, field: str) -> list[int]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench import MOST_CELLS, Dataset, UserError, option
+from selbench import Dataset, UserError, option
+from selbench.tables import MOST_CELLS
 
 
 @dataclass(frozen=True)

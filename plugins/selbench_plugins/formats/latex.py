@@ -74,7 +74,8 @@ class Latex:
                     floats += 1
                     parts.append("\n".join(_float(block, start)))
                     # LaTeX can hold only so many floats that wait for a page.
-                    parts += [r"\clearpage"] * (floats % _FLOATS_AT_ONCE == 0)
+                    if floats % _FLOATS_AT_ONCE == 0:
+                        parts.append(r"\clearpage")
         return "\n\n".join([*parts, r"\selbenchend"]) + "\n"
 
 
@@ -98,7 +99,7 @@ def _character(character: str) -> str:
 def _float(table: Table, start: int) -> Iterator[str]:
     end = min(start + _ROWS_A_PAGE, len(table.rows))
     yield r"\begin{table}[htbp]\centering\small"
-    yield rf"\caption{{{escaped(table.title)}{', continued' * (start > 0)}}}"
+    yield rf"\caption{{{escaped(table.title)}{', continued' if start else ''}}}"
     yield rf"\selbenchfit{{\begin{{tabular}}{{{''.join(_alignments(table))}}}"
     yield r"\toprule"
     yield _row([Cell(name) for name in table.columns])
@@ -132,5 +133,5 @@ def _cell(cell: Cell) -> str:
             text[:-2],
             rf"\makebox[1.2em][r]{{${mark}$}}" if mark != " " else r"\hspace*{1.2em}",
         )
-    ragged = r"\rightskip0pt plus1fil " * (len(text) > _LONGEST_LINE)
+    ragged = r"\rightskip0pt plus1fil " if len(text) > _LONGEST_LINE else ""
     return ragged + (rf"\textbf{{{escaped(text)}}}" if cell.bold else escaped(text)) + ending

@@ -39,7 +39,8 @@ class TerminalTable:
                     console.width = max(width, needed)
                     console.print(grid)
                     console.width = width
-                for note in ["[ ] marks the best."] * (texts != plain) + list(block.notes):
+                marks = [] if texts == plain else ["[ ] marks the best."]
+                for note in [*marks, *block.notes]:
                     console.print(Text(printable(note), "dim"))
                 console.print()
         lines = page.getvalue().replace(_FILLER, " ").rstrip().split("\n")
@@ -70,7 +71,9 @@ def _with_best_marked(table: Table, texts: list[list[str]]) -> list[list[str]]:
     marked = [list(line) for line in texts]
     for j in range(len(table.columns)):
         best = [row[j].bold and row[j].value is not None and not row[0].bold for row in table.rows]
-        for line, is_best in zip(marked, best, strict=True) if any(best) else ():
+        if not any(best):
+            continue
+        for line, is_best in zip(marked, best, strict=True):
             number, space, rest = line[j].partition(" ")
             line[j] = (f"[{number}]" if is_best else f"{number} ") + space + rest
     return marked

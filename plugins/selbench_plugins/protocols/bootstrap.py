@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Rng, Split, option
-from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import n_units, units_of
+from selbench.toolkit import Outer, n_units, units_of
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Context, Dataset, Rng, Split, Unfit, option
-from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import n_units, stratified_parts
+from selbench.toolkit import Outer, n_units, stratified_parts
 
 
 @dataclass(frozen=True)

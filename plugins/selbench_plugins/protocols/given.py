@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Context, Dataset, Rng, Split, Unfit
-from selbench_plugins.protocols._outer import Outer
+from selbench.toolkit import Outer
 
 
 class _AsGiven:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Ints, Rng, Split, option
-from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import class_counts_by_unit, units_of
+from selbench.toolkit import Outer, class_counts_by_unit, units_of
 
 
 @dataclass(frozen=True)

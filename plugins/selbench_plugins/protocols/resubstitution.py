@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Remark, Rng, Split
-from selbench_plugins.protocols._outer import Outer
+from selbench.toolkit import Outer
 from selbench_plugins.protocols.cv import InnerCv
 
 

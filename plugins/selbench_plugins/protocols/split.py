@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Rng, Split, option
-from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import stratified_parts
+from selbench.toolkit import Outer, stratified_parts
 
 
 @dataclass(frozen=True)

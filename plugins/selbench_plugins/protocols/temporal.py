@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench import Dataset, Ints, Rng, Split, Unfit, option
-from selbench_plugins.protocols._outer import Outer
-from selbench_plugins.protocols._partition import units_of
+from selbench import Dataset, Floats, Ints, Rng, Split, Unfit, option
+from selbench.toolkit import Outer, units_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,9 @@ class _Forward:
         periods, units = self._periods(rows), units_of(rows)
         first_seen = np.full(units.max() + 1, periods.max())
         np.minimum.at(first_seen, units, periods)
+        if _follow_one_another(units, _times(rows)):
+            # A period then starts where a group does, and no row goes untested.
+            periods = first_seen[units]
         # A patient who was seen before a period is among its training rows, so is not tested in it.
         is_new = first_seen[units] == periods
         tested = np.unique(periods[is_new & (periods > periods.min())])
@@ -33,7 +35,7 @@ class _Forward:
 
     def _periods(self, rows: Dataset) -> Ints:
         """Number each row's period from 0. Rows with the same date share one."""
-        times = np.arange(rows.n_rows) if rows.times is None else rows.times
+        times = _times(rows)
         shares = np.linspace(self.train, 1, self.folds, endpoint=False)
         starts = np.sort(times)[(shares * rows.n_rows + 1e-9).astype(int)]
         return np.searchsorted(starts, times, side="right")
@@ -42,3 +44,16 @@ class _Forward:
 @dataclass(frozen=True)
 class Temporal(Outer, _Forward):
     """Train on the past and test on what follows: by the rows' dates, or else by their order."""
+
+
+def _times(rows: Dataset) -> Floats:
+    return np.arange(rows.n_rows, dtype=float) if rows.times is None else rows.times
+
+
+def _follow_one_another(units: Ints, times: Floats) -> bool:
+    """Say whether each group ends before the next begins, as stretches of time do."""
+    starts, ends = np.full((2, units.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(starts, units, times)
+    np.maximum.at(ends, units, times)
+    order = np.lexsort((ends, starts))
+    return bool((ends[order][:-1] < starts[order][1:]).all())

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from selbench import Cells, Floats, UserError, tables
+from selbench import Floats, RawTable, UserError, tables
 
 _CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 400_000, 300
 # Below this many cells, importing pyarrow takes longer than it saves.
@@ -81,7 +81,7 @@ class DeclaredTable:
         self._builder.add_numbers(lines, np.ones(block.shape[1], dtype=bool), block)
         return True
 
-    def cells(self, roles: dict[int, str], weighted: bool) -> Cells:
+    def cells(self, roles: dict[int, str], weighted: bool) -> RawTable:
         def of_kind(kind: str) -> frozenset[int]:
             return frozenset(j for j, found in enumerate(self._attributes) if found.kind == kind)
 

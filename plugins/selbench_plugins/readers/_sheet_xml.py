@@ -76,7 +76,7 @@ def _ods_extent(xml: bytes) -> tuple[int, int]:
             if b"columns-repeated" in row or row is used[0]:
                 cells = row[: max(row.rfind(b"value-type"), 0)].split(b"<table:table-cell")[1:]
                 last = row[max(row.rfind(b"value-type"), 0) :].partition(b">")[0]
-                width = max(width, sum(map(_repeats, cells)) + _repeats(last) * bool(cells))
+                width = max(width, sum(map(_repeats, cells)) + (_repeats(last) if cells else 0))
     return height, width
 
 

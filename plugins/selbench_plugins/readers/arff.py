@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 from selbench_plugins.readers import _arff_syntax as syntax
 from selbench_plugins.readers._attributes import Attribute, DeclaredTable
 
@@ -30,7 +30,7 @@ class Arff:
     def recognises(self, head: str) -> bool:
         return re.search(r"(?im)^[ \t]*@attribute\s", head) is not None
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         text, origin = tables.read_text(path, options), path.name
         if not text.strip():
             raise UserError(f"{origin} is empty")
@@ -135,7 +135,7 @@ def _expanded(where: str, line: str, omitted: list[str]) -> list[str]:
     return values
 
 
-def _with_roles(cells: Cells, header: _Header) -> Cells:
+def _with_roles(cells: RawTable, header: _Header) -> RawTable:
     """Apply KEEL's inputs and outputs, or else WEKA's custom that the class comes last."""
     place = {name: j for j, name in enumerate(cells.names)}
 

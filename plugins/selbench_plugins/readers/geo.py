@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 from selbench_plugins.readers.text import cells_of_text
 
 _BEGIN = re.compile(r'(?m)^[ "]*!series_matrix_table_begin.*\n')
@@ -26,7 +26,7 @@ class Geo:
     def recognises(self, head: str) -> bool:
         return re.search(r'(?m)^[ "]*!(?:Series_title|series_matrix_table_begin)', head) is not None
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         text, origin = tables.read_text(path, options), path.name
         begin, end = _BEGIN.search(text), text.rfind(_END)
         if begin is None or end < begin.end():

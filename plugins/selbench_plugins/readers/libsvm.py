@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 
 _LINE = re.compile(r"\s*(?:[-+.\deE]+(?:\s+(?:\d+|qid):[-+.\deE]+)*\s*)?(?:#.*)?")
 
@@ -22,7 +22,7 @@ class Libsvm:
             map(_LINE.fullmatch, lines[:-1] or lines)
         )
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         from sklearn.datasets import load_svmlight_file
 
         text = tables.read_text(path, options)

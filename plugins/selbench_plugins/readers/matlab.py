@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from selbench import Cells, ReadOptions, UserError, listing, tables
+from selbench import RawTable, ReadOptions, UserError, listing, tables
 
 _LABELS = ("y", "gnd", "label", "labels", "class", "target", "targets")
 
@@ -20,7 +20,7 @@ class Matlab:
     signature = rb"MATLAB \d\.\d MAT-file"
     transposes = True
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         variables = _variables(path)
         wanted = getattr(options, "target", None)
         plain = (name for name in variables if name.lower() in _LABELS)

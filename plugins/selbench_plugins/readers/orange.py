@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 from selbench_plugins.readers._attributes import Attribute, DeclaredTable
 
 _KINDS: dict[str, Any] = {
@@ -51,7 +51,7 @@ class Orange:
         except csv.Error:
             return False
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         try:
             return _cells(path.name, tables.read_text(path, options))
         except csv.Error as error:
@@ -60,7 +60,7 @@ class Orange:
             ) from None
 
 
-def _cells(origin: str, text: str) -> Cells:
+def _cells(origin: str, text: str) -> RawTable:
     header = _header(text)
     if header is None:
         raise UserError(

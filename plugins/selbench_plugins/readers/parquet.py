@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Parquet:
     suffixes = (".parquet", ".pq")
     signature = rb"PAR1\x15"
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         import pyarrow as pa
         from pyarrow.parquet import ParquetFile
 
@@ -32,7 +32,7 @@ class Parquet:
             ) from None
 
 
-def _cells(origin: str, table: Any) -> Cells:
+def _cells(origin: str, table: Any) -> RawTable:
     import pyarrow as pa
 
     pandas = table.schema.pandas_metadata or {}

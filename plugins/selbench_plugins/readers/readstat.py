@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from selbench import Cells, ReadOptions, UserError, listing, tables
+from selbench import RawTable, ReadOptions, UserError, listing, tables
 
 _MOST_UNLABELLED_CODES = 20
 
@@ -20,7 +20,7 @@ class Spss:
     suffixes = (".sav", ".zsav")
     signature = rb"\$FL[23]"
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         return _cells(path, *_parsed(path, options, "an SPSS file", "read_sav"))
 
 
@@ -31,7 +31,7 @@ class Stata:
     suffixes = (".dta",)
     signature = rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\0"
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         return _cells(path, *_parsed(path, options, "a Stata file", "read_dta"))
 
 
@@ -60,7 +60,7 @@ def _parsed(path: Path, options: ReadOptions, form: str, function: str) -> tuple
     return columns, about
 
 
-def _cells(path: Path, columns: dict[str, Any], about: Any) -> Cells:
+def _cells(path: Path, columns: dict[str, Any], about: Any) -> RawTable:
     arrays, levels, nominal, roles, doubtful = [], {}, set(), {}, []
     for j, (name, values) in enumerate(columns.items()):
         labels = about.variable_value_labels.get(name, {})

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from selbench import Cells, ReadOptions, UserError, tables
+from selbench import RawTable, ReadOptions, UserError, tables
 
 _NAMED = {"tab": "\t", "\\t": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
@@ -23,11 +23,11 @@ class Text:
 
     suffixes = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         return cells_of_text(path.name, tables.read_text(path, options), options)
 
 
-def cells_of_text(origin: str, text: str, options: ReadOptions, first_line: int = 1) -> Cells:
+def cells_of_text(origin: str, text: str, options: ReadOptions, first_line: int = 1) -> RawTable:
     separator, start = options.separator, 0
     if declared := _SEP_LINE.match(text):
         separator, start = separator or declared[1], declared.end()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from selbench import Cells, ReadOptions, UserError, listing, tables
+from selbench import RawTable, ReadOptions, UserError, listing, tables
 from selbench_plugins.readers._sheet_xml import Range, check_archive, merged_in_ods
 
 # Sheets smaller than this share of the largest are notes, not rival tables.
@@ -19,7 +19,7 @@ class Workbook:
     suffixes = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
     signature = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 
-    def read(self, path: Path, options: ReadOptions) -> Cells:
+    def read(self, path: Path, options: ReadOptions) -> RawTable:
         from python_calamine import CalamineWorkbook
 
         try:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from selbench import Dataset, Floats, Limits, Rng, Scorer, SearchOver, Selection, option
+from selbench.toolkit import remark_on_merits, remark_on_ranking
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
-from selbench_plugins.selectors._remarks import remark_on_merits, remark_on_ranking
 
 
 @dataclass(frozen=True)

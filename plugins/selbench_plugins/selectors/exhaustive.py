@@ -10,7 +10,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from selbench import Context, Dataset, Limits, Mask, Rng, Scorer, SearchOver, Unfit, option
-from selbench_plugins.selectors._remarks import remark_on_ties
+from selbench.toolkit import remark_on_ties
 
 _BATCH = 1024
 
@@ -22,15 +22,10 @@ class Exhaustive:
     max_subsets: int = option(100_000, "refuse if there are more subsets than this", at_least=1)
 
     def expected_subsets(self, limits: Limits) -> int:
-        kept = int(limits.keep.sum())
-        free, size = len(limits.keep) - kept, limits.fewest - kept
-        total, count = 0, math.comb(free, size)
-        while size <= limits.most - kept:
-            total, count, size = total + count, count * (free - size) // (size + 1), size + 1
-        return total
+        return _count(limits, len(limits.keep))
 
     def check(self, context: Context) -> None:
-        count = self.expected_subsets(context.limits)
+        count = _count(context.limits, context.candidates)
         if min(count, context.budget or count) > self.max_subsets:
             shown = f"{count:,}" if count < 10**24 else f"{Decimal(count):.2e}"
             raise Unfit(
@@ -47,6 +42,15 @@ class Exhaustive:
         if np.count_nonzero(fitness == fitness.max()) > 1:
             remark_on_ties()
         return best
+
+
+def _count(limits: Limits, candidates: int) -> int:
+    kept = int(limits.keep.sum())
+    free, size = candidates - kept, limits.fewest - kept
+    total, count = 0, math.comb(free, size)
+    while size <= min(limits.most, candidates) - kept:
+        total, count, size = total + count, count * (free - size) // (size + 1), size + 1
+    return total
 
 
 def _batches(limits: Limits) -> Iterator[Mask]:

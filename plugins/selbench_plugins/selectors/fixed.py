@@ -16,6 +16,10 @@ class Fixed:
     quick = True
     example: ClassVar = {"features": [1]}
 
+    @property
+    def keeps_at_most(self) -> int:
+        return len(self.features)
+
     def check(self, context: Context) -> None:
         limits = context.limits
         if not limits.allow(context.dataset.mask_of(self.features)):

@@ -15,9 +15,9 @@ class AllFeatures:
     quick = True
 
     def check(self, context: Context) -> None:
-        if context.limits.most < context.dataset.n_features:
+        if context.limits.most < context.candidates:
             raise Unfit(
-                f"selector=none keeps all {context.dataset.n_features} features, and max_features "
+                f"selector=none keeps all {context.candidates} features, and max_features "
                 f"is {context.limits.most}; run it without that limit"
             )
 

@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 from selbench import Context, Dataset, Rng, Scorer, Selection, Unfit, UserError, option
-from selbench_plugins.selectors._breeding import Breeding
-from selbench_plugins.selectors._front import Pick, front_of, pick
+from selbench.toolkit import Breeding, Pick, front_of, pick
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Nsga2(Breeding):
         None, "most that the answer may cost; without costs, each feature costs 1", above=0
     )
 
-    imports = ("selbench_plugins.selectors._evolution", "pymoo.algorithms.moo.nsga2")
+    imports = (*Breeding.imports, "pymoo.algorithms.moo.nsga2")
 
     def __post_init__(self) -> None:
         if len(self.objectives) < 2 or len(set(self.objectives)) < len(self.objectives):
@@ -41,12 +40,10 @@ class Nsga2(Breeding):
             raise Unfit("selector.cost_cap needs cost among selector.objectives: [metric,cost]")
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Selection:
-        from selbench_plugins.selectors._evolution import evolve
-
         if self.cost_cap is not None and scorer.costs is not None:
             # Whatever the search meets, the cheapest subset is then there to fall back on.
             scorer(scorer.limits.best(-scorer.costs, 1))
-        evolve(self._algorithm(), self, scorer.objectives, len(self.objectives), scorer, rng)
+        self.evolve(scorer, rng, self._algorithm())
         front = front_of(scorer)
         return Selection(pick(front, scorer, self.pick, self.cost_cap), front)
 

@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 
 from selbench import Dataset, Floats, Rng, Scorer, Selection, option, prepare
+from selbench.toolkit import Ranked
 from selbench_plugins.classifiers.logistic import Logistic
 from selbench_plugins.classifiers.svm import Svm
 from selbench_plugins.rankers._columns import columns_in_turn
-from selbench_plugins.selectors._ranked import Ranked
 
 # From here down, columns go one at a time. Above it they go a fifth at a time.
 _ONE_BY_ONE = 100

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from selbench import Context, Dataset, Ints, Limits, Mask, Rng, Scorer, SearchOver, Unfit, option
-from selbench_plugins.selectors._remarks import remark_on_ties
+from selbench.toolkit import remark_on_ties
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Ranker, Rng, Scorer, Selection, option
-from selbench_plugins.selectors._ranked import Ranked
-from selbench_plugins.selectors._remarks import remark_on_merits
+from selbench.toolkit import Ranked, remark_on_merits
 
 
 @dataclass(frozen=True)
@@ -15,13 +14,7 @@ class TopK(Ranked):
 
     ranker: Ranker = option("information_gain", "see: selbench plugins list ranker", kind="ranker")
 
-    @property
-    def imports(self) -> tuple[str, ...]:
-        return getattr(self.ranker, "imports", ())
-
-    @property
-    def quick(self) -> bool:
-        return getattr(self.ranker, "quick", False)
+    quick = True
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Selection:
         merit = np.asarray(self.ranker.rank(rows, rng), dtype=float)

@@ -7,7 +7,7 @@ import numpy as np
 
 from selbench.tables.columns import Labels, labels_of, numeric_marks, words_of
 from selbench.tables.screening.ids import is_named_id, numeric_ids, stems, text_fault
-from selbench.tables.screening.table import Table
+from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import (
     Candidate,
     Form,
@@ -19,7 +19,7 @@ from selbench.tables.screening.units import (
 _MOST_SET_ASIDE = 40
 
 
-def candidates_of(table: Table, ids: Collection[int], aside: list[int]) -> list[Candidate]:
+def candidates_of(table: TypedTable, ids: Collection[int], aside: list[int]) -> list[Candidate]:
     """`ids` were left out as IDs, and `aside` are the other columns that are no features."""
     found = [_feature(table, at) for at in shortlist(table.X, table.profile)]
     for j in [*ids, *aside[:_MOST_SET_ASIDE]]:
@@ -27,7 +27,7 @@ def candidates_of(table: Table, ids: Collection[int], aside: list[int]) -> list[
     return found
 
 
-def _feature(table: Table, at: int) -> Candidate:
+def _feature(table: TypedTable, at: int) -> Candidate:
     values, names = table.X[:, at], table.categories.get(at)
     if is_named_id(table.names[at]):
         form = Form.CODE
@@ -38,7 +38,7 @@ def _feature(table: Table, at: int) -> Candidate:
     return Candidate(table.names[at], values, form, ordered=names is None, feature=at)
 
 
-def _no_feature(table: Table, j: int, is_id: bool) -> Iterator[Candidate]:
+def _no_feature(table: TypedTable, j: int, is_id: bool) -> Iterator[Candidate]:
     cells, options, title = table.cells, table.options, table.titles[j]
     if j not in cells.codes or not words_of(cells, j, options):
         values = cells.numbers[:, j]
@@ -55,6 +55,7 @@ def _no_feature(table: Table, j: int, is_id: bool) -> Iterator[Candidate]:
     is_id = is_id or text_fault(cells.names[j], seen) == "an ID"
     whole = Candidate(title, labels.values, Form.ID if is_id else form_of_text(seen.names), False)
     yield whole
-    for stem in stems(labels.names, len(seen.names)) if is_id else ():
-        values = np.where(labels.codes < 0, np.nan, stem[labels.codes])
-        yield replace(whole, values=values, form=Form.PLAIN, part="stem")
+    if is_id:
+        for stem in stems(labels.names, len(seen.names)):
+            values = np.where(labels.codes < 0, np.nan, stem[labels.codes])
+            yield replace(whole, values=values, form=Form.PLAIN, part="stem")

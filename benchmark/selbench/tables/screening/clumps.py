@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats
+from selbench.api.arrays import Floats
 from selbench.tables.screening.likeness import Profile, smooth_cloud, squared_distances
 
 _PROBES, _LARGEST_CLUMP, _FEWEST_ROWS = 100, 60, 30

@@ -2,22 +2,54 @@
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.contracts.dataset import code_by_appearance
+from selbench.api.arrays import Floats, Ints
+from selbench.api.dataset import code_by_appearance
+
+_MOST_WORK, _FEWEST_OUTLYING = 20_000_000, 10
 
 
 def copied_rows(X: Floats, y: Ints) -> bool:
-    """Whether far more rows are equal than shuffling each column within each class explains."""
+    """Whether more rows are equal than chance and the commonest answers explain."""
     # A few columns usually show that there are none.
     if _repeats(_row_hashes(X[:, :3], None)) <= 2:
         return False
     copies = _repeats(_row_hashes(X, None))
-    return copies > 4 and copies > 3 * _repeats(_row_hashes(X, y)) + 2
+    if copies <= 4:
+        return False
+    verdict = _judge_by_outlying_rows(X, y)
+    if verdict is not None:
+        return verdict
+    # Chance is what shuffling each column within each class gives.
+    return copies > 3 * _repeats(_row_hashes(X, y)) + 2
 
 
 def equal_rows(X: Floats) -> Ints:
     """Return a group for each set of equal rows."""
     return code_by_appearance(_row_hashes(X, None))[0]
+
+
+def _judge_by_outlying_rows(X: Floats, y: Ints) -> bool | None:
+    """Whether rows were copied, or None if the outlying rows do not tell.
+
+    The commonest answers, as of two voters of one party, lie among rows that differ from them in
+    one column. Copying repeats the outlying rows too, which have no such neighbour.
+    """
+    _, first, counts = np.unique(_row_hashes(X, None), return_index=True, return_counts=True)
+    if len(first) * X.shape[1] ** 2 > _MOST_WORK:
+        return None
+    distinct, crowded = X[first], np.zeros(len(first), dtype=bool)
+    for j in range(X.shape[1]):
+        others = equal_rows(np.delete(distinct, j, axis=1))
+        crowded |= np.bincount(others)[others] > 1
+    repeated, outlying = counts > 1, ~crowded
+    if outlying.sum() < _FEWEST_OUTLYING or not repeated[crowded].any():
+        return None
+    # Oversampling copies one class alone, so each is judged by itself.
+    rows, again = (np.bincount(y[first][outlying], own) for own in (None, repeated[outlying]))
+    if (again > _FEWEST_OUTLYING + rows / 4).any():
+        return True
+    are_rare = (again <= 2 + rows * repeated[crowded].mean() / 4).all()
+    return False if are_rare and 3 * repeated[crowded].sum() >= 2 * repeated.sum() else None
 
 
 def _repeats(hashes: Ints) -> int:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.api.arrays import Floats, Ints, Mask
 
 _MOST_ROWS_SORTED, _MOST_ROWS_COUNTED = 2000, 600
 _MOST_LEVELS, _MOST_COLUMNS, _ALL_TRIPLES_UP_TO, _PAIRS_EXTENDED = 12, 40, 14, 5

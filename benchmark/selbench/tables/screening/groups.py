@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.contracts.dataset import code_by_appearance
+from selbench.api.arrays import Floats, Ints
+from selbench.api.dataset import code_by_appearance
 
 
 def groups_of(values: Floats) -> Ints:

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.contracts.dataset import code_by_appearance
+from selbench.api.arrays import Floats, Ints
+from selbench.api.dataset import code_by_appearance
 from selbench.tables.columns import Labels
 
 _ID = re.compile(

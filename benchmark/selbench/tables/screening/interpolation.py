@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints, Mask
-from selbench.errors import UserError
+from selbench.api.arrays import Floats, Ints, Mask
+from selbench.api.errors import UserError
 from selbench.tables.screening.copies import equal_rows
 from selbench.tables.screening.groups import first_rows
 from selbench.tables.screening.lines import Axes, Points, evidence, lines_through
@@ -90,10 +90,11 @@ def _bits_needed(
     telling = [bits for bits in _BITS[1:] if share(exact, bits) >= 8 * luck(bits)]
     if any(is_sharp(b) or np.sum(exact >= b) >= max(20, 0.3 * len(exact)) for b in telling):
         return telling[0]
-    for bits in _BITS if evened else ():
-        excess = share(exact, bits) - luck(bits)
-        if excess >= max(0.25, 3.5 / len(exact) ** 0.5, luck(bits) / 2):
-            return bits
+    if evened:
+        for bits in _BITS:
+            excess = share(exact, bits) - luck(bits)
+            if excess >= max(0.25, 3.5 / len(exact) ** 0.5, luck(bits) / 2):
+                return bits
     return None
 
 

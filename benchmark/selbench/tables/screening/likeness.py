@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints, Mask
+from selbench.api.arrays import Floats, Ints, Mask
 
 _MOST_FEATURES, _MOST_INDICATORS = 48, 4
 _ENOUGH_ROWS = 2000

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from selbench.contracts.arrays import Floats, Ints
+from selbench.api.arrays import Floats, Ints
 from selbench.tables.screening.likeness import smooth_cloud, squared_distances
 
 _BLOCK = 2000

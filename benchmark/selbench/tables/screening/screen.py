@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
-from selbench.errors import listing
+from selbench.api.arrays import Floats, Ints
+from selbench.api.errors import listing
 from selbench.tables.screening.candidates import candidates_of
 from selbench.tables.screening.clumps import comes_in_clumps
 from selbench.tables.screening.giveaways import giveaways, joint_giveaway
@@ -14,7 +14,7 @@ from selbench.tables.screening.groups import first_rows, joined, parted
 from selbench.tables.screening.interpolation import interpolated_rows
 from selbench.tables.screening.likeness import Profile
 from selbench.tables.screening.stretches import count_stretches, stretches
-from selbench.tables.screening.table import Table
+from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import Candidate, Form, find_units, handed_out_by_class
 
 
@@ -22,7 +22,7 @@ from selbench.tables.screening.units import Candidate, Form, find_units, handed_
 class Screen:
     """A table as the steps so far have left it. `keep` are columns that must stay features."""
 
-    table: Table
+    table: TypedTable
     keep: Collection[int]
     groups: Ints | None = None
     notes: list[str] = field(default_factory=list)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
+from selbench.api.arrays import Floats, Ints
 from selbench.tables.screening.likeness import Profile, class_indicators, within_classes
 
 _FEWEST_STRETCHES, _MOST_STRETCHES, _FEWEST_ROWS = 10, 50, 30

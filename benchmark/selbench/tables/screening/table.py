@@ -6,22 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints, Mask
-from selbench.tables.cells import Cells, as_slice
-from selbench.tables.options import TableOptions
+from selbench.api.arrays import Floats, Ints, Mask
+from selbench.tables.cells import RawTable, as_slice
 from selbench.tables.screening.copies import copied_rows, equal_rows
 from selbench.tables.screening.groups import first_rows
 from selbench.tables.screening.likeness import Profile, sample_of
+from selbench.tables.table_options import TableOptions
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TypedTable:
     """Features and classes, with the cells that they came from. `columns` are places in `cells`.
 
     The first `n_train` rows are those to decide by. The rest are a test file's.
     """
 
-    cells: Cells
+    cells: RawTable
     options: TableOptions
     columns: list[int]
     X: Floats

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from selbench.contracts.arrays import Floats, Ints
+from selbench.api.arrays import Floats, Ints
 from selbench.tables.screening.giveaways import giveaways
 from selbench.tables.screening.groups import first_rows, groups_of, parted
 from selbench.tables.screening.likeness import (
@@ -187,7 +187,8 @@ def _names_units(candidate: Candidate, found: Likeness | None, profile: Profile)
         return found.purity > 0.999 and found.values >= 10 and found.rows_a_value >= 2
     if candidate.form != Form.ID:
         return False
-    return bool(10 <= candidate.groups.max() + 1 < len(candidate.groups))
+    # One value that two rows share is a namesake.
+    return bool(10 <= candidate.groups.max() + 1 < len(candidate.groups) - 1)
 
 
 def _is_alike(candidate: Candidate, found: Likeness) -> bool:

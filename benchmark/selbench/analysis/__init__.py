@@ -1,0 +1,1 @@
+"""Stored folds gathered into results, with their intervals, tests and comparisons."""

@@ -1,0 +1,185 @@
+"""Setting results side by side: what tells them apart, which is best, and which gaps are real."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from selbench.analysis.estimates import paired_test
+from selbench.analysis.paired import ALPHA, holm
+from selbench.analysis.result import Result, direction
+from selbench.api.errors import UserError, suggest
+from selbench.api.options import value_text
+from selbench.plan.settings import GROUPS, OFF
+
+T = TypeVar("T")
+
+NAMES = ("dataset", "method", "selector", "classifier", "protocol")
+# Options that change no held-out score, and so tell no two rows apart.
+_SILENT = ("final_subset",)
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A result against its baseline. `p` is adjusted by Holm; without a test it is None."""
+
+    gain: float
+    p: float | None
+    test: str | None
+
+    @property
+    def mark(self) -> str:
+        if self.p is None:
+            return "?"
+        return "=" if self.p >= ALPHA else "+" if self.gain > 0 else "-"
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Hashable, list[T]]:
+    groups: dict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def identity(result: Result) -> dict[str, str]:
+    """Return every name and option of a result, as text. A study's labels stand for all of them."""
+    manifest = result.manifest
+    if result.method is not None:
+        return {"dataset": result.dataset, "method": result.method}
+    names = {name: getattr(manifest, name) for name in ("selector", "classifier", "protocol")}
+    options = {key: value_text(value) for key, value in manifest.options.items()}
+    off = {"prefilter": OFF["prefilter"], "resample": OFF["resample"], "tune": "null"}
+    return {"dataset": result.dataset} | names | off | options | {"metric": manifest.metric}
+
+
+class Comparison:
+    """`baseline` is `KEY=VALUE`, or the name of a method, selector or classifier."""
+
+    def __init__(self, results: Sequence[Result], baseline: str | None = None) -> None:
+        self.results = list(results)
+        self.identities = {result: identity(result) for result in results}
+        for alike in grouped(results, lambda r: str(self.identities[r])).values():
+            if len(alike) > 1:
+                for result in alike:
+                    self.identities[result]["version"] = result.manifest.version
+        self.baseline = self._find_baseline(baseline)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The names and options that differ between the results."""
+        keys = dict.fromkeys([*NAMES, *self._changed, "metric", "version"])
+        return [key for key in keys if key not in _SILENT and self._differs(key)]
+
+    @cached_property
+    def common(self) -> dict[str, str]:
+        """The names, and the options off their defaults, that all results share."""
+        shared = (key for key in dict.fromkeys([*NAMES, *self._changed]) if key not in self.keys)
+        return {key: self.values(key)[0] for key in shared if len(self.values(key)) == 1}
+
+    @cached_property
+    def _changed(self) -> list[str]:
+        """The options that any result has off their default, in the order of a method's steps."""
+        keys = dict.fromkeys(key for result in self.results for key in result.manifest.changed)
+        places = {group: place for place, group in enumerate(GROUPS)}
+        return sorted(keys, key=lambda key: places.get(key.partition(".")[0], len(places)))
+
+    def values(self, key: str) -> list[str]:
+        return list(dict.fromkeys(i[key] for i in self.identities.values() if key in i))
+
+    def label(self, result: Result, keys: Iterable[str]) -> tuple[str, ...]:
+        return tuple(self.identities[result].get(key, "") for key in keys)
+
+    def name(self, result: Result, keys: Iterable[str]) -> str:
+        """Return a short name for a result, from those of `keys` that it has."""
+        own = self.identities[result]
+        parts = (
+            own[key] if key in NAMES else f"{key.rpartition('.')[2]}={own[key]}"
+            for key in keys
+            if key in own
+        )
+        return " ".join(parts) or own.get("method") or own["selector"]
+
+    @cached_property
+    def best(self) -> set[Result]:
+        """The best of each data set and protocol. An optimistic result is never among them."""
+        honest = (result for result in self.results if not result.manifest.optimistic)
+        best: set[Result] = set()
+        for rivals in grouped(honest, self._contest).values():
+            scores = np.array([direction(r.manifest.metric) * r.score.mean for r in rivals])
+            top = np.nan_to_num(scores, nan=-np.inf).max() - 1e-10
+            best.update(
+                r for r, s in zip(rivals, scores, strict=True) if s >= top and len(scores) > 1
+            )
+        return best
+
+    def is_baseline(self, result: Result) -> bool:
+        return self.baseline is not None and self.baseline in self.identities[result].items()
+
+    @cached_property
+    def contrasts(self) -> dict[Result, Contrast]:
+        """Each result that has a baseline on the very same splits, tested against it."""
+        found: dict[Result, Contrast] = {}
+        honest = (result for result in self.results if not result.manifest.optimistic)
+        for rivals in grouped(honest, lambda r: (r.dataset, r.manifest.splits)).values():
+            baselines = [result for result in rivals if self.is_baseline(result)]
+            raw = {
+                result: _contrast(result, baseline)
+                for result in rivals
+                if result not in baselines and (baseline := self._counterpart(result, baselines))
+            }
+            tested = {result: c.p for result, c in raw.items() if c.p is not None}
+            adjusted = dict(zip(tested, holm(list(tested.values())).tolist(), strict=True))
+            found |= {r: Contrast(c.gain, adjusted.get(r), c.test) for r, c in raw.items()}
+        return found
+
+    def _differs(self, key: str) -> bool:
+        if key.startswith("dataset.") or key == "metric":
+            # These differ between data sets anyway.
+            sets = grouped(self.results, lambda result: result.dataset).values()
+            return any(len({self.identities[r].get(key) for r in rs}) > 1 for rs in sets)
+        if key in ("version", "search_classifier"):
+            return len({found.get(key) for found in self.identities.values()}) > 1
+        return len(self.values(key)) > 1
+
+    def _contest(self, result: Result) -> Hashable:
+        manifest = result.manifest
+        rules = {
+            k: v for k, v in manifest.options.items() if k.startswith(("protocol.", "metric."))
+        }
+        data = (result.dataset, manifest.data.fingerprint)
+        return data, manifest.metric, manifest.protocol, str(rules)
+
+    def _counterpart(self, result: Result, baselines: list[Result]) -> Result | None:
+        """Return the baseline that differs from the result in the baseline's key alone."""
+        group = self.baseline[0] if self.baseline else ""
+        others = [key for key in self.keys if not f"{key}.".startswith(f"{group}.")]
+        others = [key for key in others if key != "version"]
+        alike = [b for b in baselines if self.label(b, others) == self.label(result, others)]
+        metric = [key for key in self.identities[result] if key.partition(".")[0] == "metric"]
+        found = [
+            b for b in alike or baselines if self.label(b, metric) == self.label(result, metric)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _find_baseline(self, given: str | None) -> tuple[str, str] | None:
+        if given is None:
+            selectors = self.values("selector")
+            return ("selector", "none") if "none" in selectors and len(selectors) > 1 else None
+        for key in NAMES[1:4]:
+            if given in self.values(key):
+                return key, given
+        key, _, value = given.partition("=")
+        if value in self.values(key):
+            return key, value
+        known = [value for key in NAMES[1:4] for value in self.values(key)]
+        raise UserError(f'no result matches baseline "{given}"; {suggest(given, known)}')
+
+
+def _contrast(result: Result, baseline: Result) -> Contrast:
+    metric = result.manifest.metric
+    gain = direction(metric) * (result.score.mean - baseline.score.mean)
+    tested = paired_test(result, baseline, metric, result.metric_component(metric))
+    return Contrast(gain, *(tested or (None, None)))

@@ -1,0 +1,113 @@
+"""Published figures: the shipped ones, plugins' and the user's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from selbench.analysis.claims import Printed, read_printed
+from selbench.api.components import trait
+from selbench.api.errors import UserError
+from selbench.api.options import REQUIRED, option, options_of
+from selbench.extend.catalogue import catalogue
+from selbench.plan.manifest import Manifest
+from selbench.plan.plain_yaml import located, read_yaml, record
+from selbench.tables.files import read_cells
+from selbench.tables.numbers import read_number
+from selbench.tables.table_options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Published:
+    citation: str = option(REQUIRED, "how a table names the source, such as Smith 2020")
+    dataset: str = option(REQUIRED, "a built-in name, or your file's name")
+    method: str = option(REQUIRED, "the method, in a few words")
+    value: str | float = option(REQUIRED, "as printed: 84.1% or 0.841")
+    metric: str = option("accuracy", "a metric's name")
+    spread: str | float | None = option(None, "the printed sd, in the value's unit")
+    n_features: float | None = option(None, "features used", above=0)
+    protocol: str | None = option(None, "how it was tested, if the source says")
+    key: str | None = option(None, "BibTeX key")
+    quoted_by: str | None = option(None, "key of the paper that the figure was taken from")
+
+    @cached_property
+    def printed(self) -> Printed:
+        return read_printed(self.value, "value", share=is_share(self.metric))
+
+    @cached_property
+    def sd(self) -> float | None:
+        if self.spread is None:
+            return None
+        given = read_printed(self.spread, "spread", share=False)
+        return given.value / 100 if self.printed.percent and not given.percent else given.value
+
+    @property
+    def protocol_text(self) -> str:
+        return self.protocol or "not stated"
+
+
+@dataclass(frozen=True)
+class _File:
+    figures: tuple[Any, ...] = option(REQUIRED, "a list of published figures")
+    common: dict[str, Any] = option({}, "fields that all figures share")
+    references: dict[str, dict[str, str]] = option({}, "BibTeX fields, by key")
+
+
+@dataclass(frozen=True)
+class Literature:
+    figures: list[Published] = field(default_factory=list)
+    references: dict[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def on(self, manifest: Manifest, label: str = "") -> list[Published]:
+        """Return the figures for an experiment's data, the best first."""
+        path = Path(str(manifest.options.get("dataset.path") or manifest.dataset))
+        # A user's heart.csv need not be the heart data of the literature.
+        names = {name.casefold() for name in (manifest.dataset, label, path.name)}
+        wanted = (names - set(catalogue().of_kind("dataset"))) | {manifest.source.casefold()}
+        found = [figure for figure in self.figures if figure.dataset.casefold() in wanted]
+        return sorted(found, key=lambda figure: (figure.metric, -figure.printed.value))
+
+
+def is_share(metric: str) -> bool:
+    """Say whether a metric runs from 0 to 1, and so is shown in percent."""
+    return bool(trait(catalogue().of_kind("metric").get(metric), "bounds") == (0.0, 1.0))
+
+
+def load_literature(extra: Sequence[Path] = ()) -> Literature:
+    """Read and check the plugins' files, and `extra` ones."""
+    found = Literature()
+    for path in dict.fromkeys([*catalogue().files["literature"], *extra]):
+        with located(path):
+            is_yaml = path.suffix.lower() in (".yaml", ".yml")
+            content = record(_File, read_yaml(path)) if is_yaml else _from_table(path)
+            found.references.update(content.references)
+            for number, entry in enumerate(content.figures, 1):
+                with located(f"figure {number}"):
+                    merged = content.common | entry if isinstance(entry, dict) else entry
+                    found.figures.append(_checked(merged))
+    return found
+
+
+def _from_table(path: Path) -> _File:
+    """Read a figure from each row. The header names the fields."""
+    cells = read_cells(path, ReadOptions(header=True))
+    names = [name.casefold().replace(" ", "_") for name in cells.titles]
+    # A column of remarks is left alone, but not one that looks like a misspelt field.
+    fields = [name for name in names if get_close_matches(name, options_of(Published), cutoff=0.8)]
+    rows = zip(*map(cells.texts, range(len(names))), strict=True)
+    figures: list[dict[str, Any]] = [
+        {n: t for n, t in zip(names, row, strict=True) if t and n in fields} for row in rows
+    ]
+    for figure in figures:
+        figure["n_features"] = read_number(count := figure.get("n_features", "")) or count or None
+    return _File(figures=tuple(figures))
+
+
+def _checked(entry: Any) -> Published:
+    figure = record(Published, entry)
+    catalogue().find("metric", figure.metric)
+    if figure.printed and figure.sd is not None and figure.sd < 0:
+        raise UserError(f"spread must be at least 0, got {figure.spread}")
+    return figure

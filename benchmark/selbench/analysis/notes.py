@@ -1,0 +1,50 @@
+"""What a reader must know about a result, beyond its figures and the data's own notes."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from selbench.analysis.result import Result
+from selbench.analysis.sample import FEWEST_UNITS
+
+_MOST_WARNINGS = 4
+
+
+def run_notes(result: Result) -> Iterator[str]:
+    said = Counter(line for fold in result.folds for line in fold.search.warnings)
+    for line, count in said.most_common(_MOST_WARNINGS):
+        everywhere = count == len(result.folds)
+        yield line if everywhere else f"In {count} of {len(result.folds)} folds: {line}"
+    if result.manifest.balanced:
+        yield "One class has over 80% of the rows, so the classes weigh equally (threshold=auto)."
+    if reason := _too_few(result):
+        yield reason
+    if _is_tilted(result):
+        yield (
+            "Each fold tests one class, which is then the rarer in its training rows. That pulls "
+            "the scores down, even below chance; protocol=loo with rebalance=true corrects it."
+        )
+
+
+def _too_few(result: Result) -> str | None:
+    sample = result.sample
+    units = "groups" if sample.grouped else "rows"
+    if sample.is_too_small(per_row=True):
+        return f"No interval or test: under three {units} were tested."
+    if sample.is_too_small(per_row=False):
+        counts = sample.units_by_class
+        rarer = int(np.argsort(counts)[-2])
+        return (
+            f"Only accuracy and log loss get an interval or a test: too few {units} of the class "
+            f"{list(result.manifest.data.classes)[rarer]} were tested ({counts[rarer]:.0f}; it "
+            f"takes {FEWEST_UNITS})."
+        )
+    return None
+
+
+def _is_tilted(result: Result) -> bool:
+    if result.n_splits == 1 or result.manifest.options.get("protocol.rebalance"):
+        return False
+    folds = result.folds[: result.n_splits]
+    return all(sum(map(any, fold.confusion)) == 1 for fold in folds)

@@ -1,0 +1,163 @@
+"""All that a run gives back, as objects, as the JSON document and as tidy records."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from selbench.analysis.notes import run_notes
+from selbench.analysis.result import Result
+from selbench.api.blocks import Shown
+from selbench.pipeline.records import Fold
+from selbench.plan.experiment import Skipped
+from selbench.store.codec import to_json
+
+
+@dataclass(frozen=True)
+class Failure:
+    experiment: str
+    error: str
+    details: str = field(default="", repr=False)
+
+    def document(self) -> dict[str, str]:
+        """Return it as JSON data. The traceback stays in the log."""
+        return {"experiment": self.experiment, "error": self.error}
+
+
+@dataclass(frozen=True)
+class Outcome(Shown):
+    """`view` holds the options for showing it that came with the command."""
+
+    results: list[Result]
+    failures: list[Failure]
+    skipped: list[Skipped]
+    folds_computed: int
+    folds_reused: int
+    view: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def with_intervals(self, form: Literal["safe", "textbook"]) -> Self:
+        """Return the same results, with intervals and tests of this form."""
+        if form == "safe":
+            return self
+        return replace(self, results=[replace(result, textbook=True) for result in self.results])
+
+    def document(self) -> dict[str, Any]:
+        """Return what `format=json` prints."""
+        return {
+            "results": [_result_json(result) for result in self.results],
+            "failures": [failure.document() for failure in self.failures],
+            "skipped": to_json(self.skipped),
+            "folds_computed": self.folds_computed,
+            "folds_reused": self.folds_reused,
+        }
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return one flat row an experiment, ready for a data frame."""
+        rows = []
+        for result, row in zip(self.results, self._identities(), strict=True):
+            row |= {"metric": result.manifest.metric, **_summary(result)}
+            for name in result.metric_names:
+                found = result.estimate(name)
+                row |= {name: found.mean, f"{name}_low": found.low, f"{name}_high": found.high}
+            rows.append(to_json(row | {"notes": " ".join(_notes(result))}))
+        return rows
+
+    def fold_records(self) -> list[dict[str, Any]]:
+        """Return one flat row a fold."""
+        return [
+            row
+            | {"run": i // result.n_splits, "split": i % result.n_splits}
+            | {"selected": result.names(fold.search.selected), "search_score": fold.search.score}
+            | {f"tuned.{name}": value for name, value in (fold.tuned or {}).items()}
+            | to_json(fold.metrics)
+            for result, row in zip(self.results, self._identities(), strict=True)
+            for i, fold in enumerate(result.folds)
+        ]
+
+    def _identities(self) -> list[dict[str, Any]]:
+        changed = dict.fromkeys(key for result in self.results for key in result.manifest.changed)
+        return [
+            _names(result) | {key: result.manifest.options.get(key) for key in changed}
+            for result in self.results
+        ]
+
+
+def _names(result: Result) -> dict[str, Any]:
+    manifest = result.manifest
+    return {
+        "dataset": result.dataset,
+        **({"method": result.method} if result.method else {}),
+        "selector": manifest.selector,
+        "classifier": manifest.classifier,
+        "protocol": manifest.protocol,
+        "seed": manifest.seed,
+        "optimistic": manifest.optimistic,
+    }
+
+
+def _notes(result: Result) -> list[str]:
+    return [*result.manifest.data.notes, *run_notes(result)]
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    return {
+        "search_score": result.search_score,
+        "n_features": result.n_features,
+        "evaluations": result.evaluations,
+        "stability": result.stability and result.stability.value,
+        "true_features": result.true_features,
+        "cut_short": result.cut_short,
+        "seconds": result.seconds,
+    }
+
+
+def _result_json(result: Result) -> dict[str, Any]:
+    manifest, data = result.manifest, result.manifest.data
+    by_run = result.pass_scores(manifest.metric).mean(axis=1)
+    shares = result.masks.mean(axis=0)
+    estimates = {name: result.estimate(name) for name in result.metric_names}
+    figures = {
+        **_summary(result),
+        "metrics": {name: found for name, found in estimates.items() if not np.isnan(found.mean)},
+        "runs": {"scores": by_run, "mean": by_run.mean(), **result.over_runs},
+        "confusion": result.confusion,
+        "selection_frequency": {data.features[j]: shares[j] for j in np.flatnonzero(shares)},
+    }
+    return {
+        **_names(result),
+        "options": manifest.options,
+        "metric": manifest.metric,
+        "classes": list(data.classes),
+        "positive": data.positive,
+        "notes": _notes(result),
+        "version": manifest.version,
+        **to_json(figures),
+        "selected_on_all_rows": result.final and result.names(result.final.selected),
+        "folds": [_fold_json(result, i, fold) for i, fold in enumerate(result.folds)],
+    }
+
+
+def _fold_json(result: Result, index: int, fold: Fold) -> dict[str, Any]:
+    search = fold.search
+    found = {
+        "selected": result.names(search.selected),
+        "test_rows": fold.test_rows.tolist(),
+        "metrics": to_json(fold.metrics),
+        "run": index // result.n_splits,
+        "search_score": to_json(search.score),
+        "evaluations": search.evaluations,
+        "stopped": search.stopped,
+    }
+    if search.front:
+        found["front"] = [to_json(p) | {"selected": result.names(p.selected)} for p in search.front]
+    if fold.hypervolumes:
+        sides = zip(("search", "held_out"), to_json(fold.hypervolumes), strict=True)
+        found["hypervolume"] = dict(sides)
+    if fold.threshold is not None:
+        found["threshold"] = fold.threshold
+    if fold.tuned is not None:
+        found["tuned"] = dict(fold.tuned)
+    if search.candidates is not None:
+        found["candidates"] = result.names(search.candidates)
+    return found

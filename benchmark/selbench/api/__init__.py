@@ -1,0 +1,1 @@
+"""What a plugin sees: components, options, the data set, errors and kernels."""

@@ -1,0 +1,86 @@
+"""What a search may choose from, and what it answers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from selbench.api.arrays import Floats, Ints, Mask, Rng
+
+
+class SearchOver(Exception):
+    """Raised by the scorer when the search must stop.
+
+    A selector need not catch it: the best subset so far is then its answer.
+    """
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A selector's answer. Every mask of `front` is also scored on the held-out rows.
+
+    `ranking` has one merit a feature; higher is better.
+    """
+
+    mask: Mask
+    front: Mask | None = None
+    ranking: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Limits:
+    """The subsets that are allowed: from `fewest` to `most` features, with all of `keep`."""
+
+    fewest: int
+    most: int
+    keep: Mask
+    # Each feature's place among equals, from `Dataset.tie_order`.
+    tie_order: Ints | None = None
+
+    @cached_property
+    def in_turn(self) -> Ints:
+        """All features, in the order in which equals are preferred."""
+        return np.arange(len(self.keep)) if self.tie_order is None else np.argsort(self.tie_order)
+
+    def ranked(self, merit: Floats) -> Ints:
+        """Return the features that must stay, then the others from the highest merit down."""
+        turn = self.in_turn
+        return turn[np.lexsort((-merit[turn], ~self.keep[turn]))]
+
+    def prefers(self, mask: Mask, other: Mask) -> bool:
+        """Say whether `mask` wins a tie: of the features in which they differ, it has the first."""
+        return mask[self.in_turn].tobytes() > other[self.in_turn].tobytes()
+
+    def narrowed(self, candidates: Mask) -> "Limits":
+        """Return the limits for masks over only some features, which include all of `keep`."""
+        most = min(self.most, int(candidates.sum()))
+        order = None if self.tie_order is None else self.tie_order[candidates].argsort().argsort()
+        return Limits(min(self.fewest, most), most, self.keep[candidates], order)
+
+    def allow(self, masks: Mask) -> Mask:
+        """Say for each mask whether it is within the limits."""
+        sizes = masks.sum(axis=-1)
+        kept = masks[..., self.keep].all(axis=-1)
+        return np.asarray((sizes >= self.fewest) & (sizes <= self.most) & kept)
+
+    def best(self, merit: Floats, size: int) -> Mask:
+        """Return the features that must stay, filled by merit to the allowed size nearest `size`.
+
+        Equal merits go by `tie_order`.
+        """
+        mask = np.zeros_like(self.keep)
+        mask[self.ranked(merit)[: min(max(size, self.fewest), self.most)]] = True
+        return mask
+
+    def repair(self, masks: Mask, rng: Rng) -> Mask:
+        """Return a batch within the limits, adding or dropping as few features as it takes."""
+        repaired: Mask = np.asarray(masks, dtype=bool) | self.keep
+        for i in np.flatnonzero(~self.allow(repaired)):
+            mask = repaired[i]
+            repaired[i] = self.best(mask + rng.random(len(mask)), int(mask.sum()))
+        return repaired
+
+    def sample(self, count: int, rng: Rng) -> Mask:
+        """Draw allowed masks whose sizes are spread log-uniformly, so small ones are common."""
+        sizes = np.exp(rng.uniform(np.log(self.fewest), np.log(self.most + 1), count))
+        return np.array([self.best(rng.random(len(self.keep)), int(size)) for size in sizes])

@@ -1,0 +1,113 @@
+"""describe dataset=NAME [dataset.OPTION=VALUE ...] [format=...]
+
+Show how a data set is read: columns, kinds, missing cells, classes, and what was left out.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from selbench.api.blocks import Block, Cell, Heading, Paragraph, Report, Shown, Table
+from selbench.api.dataset import Dataset
+from selbench.api.errors import listing
+from selbench.commands.request import Request, output_of, with_data
+from selbench.config.schema import experiment_part
+from selbench.display.formatting import counted, number_cell
+from selbench.plan.experiment import experiment_from, input_files
+from selbench.plan.sources import load_dataset
+
+_MOST_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Description(Shown):
+    """How a data set was read."""
+
+    dataset: Dataset
+
+    def document(self) -> dict[str, Any]:
+        data = self.dataset
+        return {
+            "rows": data.n_rows,
+            "features": list(data.features),
+            "target": data.target,
+            "classes": dict(zip(data.classes, data.class_counts.tolist(), strict=True)),
+            "missing_cells": int(np.isnan(data.X).sum()),
+            "notes": list(data.notes),
+            "dataset": data.name,
+            "positive": data.classes[data.positive] if data.n_classes == 2 else None,
+            "groups": None if data.groups is None else int(data.groups.max()) + 1,
+            "fingerprint": data.fingerprint,
+            "columns": self.records(),
+        }
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return one flat row a feature."""
+        data = self.dataset
+        missing = np.isnan(data.X).sum(axis=0).tolist()
+        ends = [ufunc.reduce(data.X, axis=0).tolist() for ufunc in (np.fmin, np.fmax)]
+        return [
+            {
+                "feature": name,
+                "kind": "nominal" if j in data.categories else "number",
+                "missing": missing[j],
+                "min": None if j in data.categories or missing[j] == data.n_rows else ends[0][j],
+                "max": None if j in data.categories or missing[j] == data.n_rows else ends[1][j],
+                "categories": list(data.categories.get(j, ())),
+            }
+            for j, name in enumerate(data.features)
+        ]
+
+    def report(self) -> Report:
+        return Report(self.dataset.name, self._blocks, self.document, self.records)
+
+    def _blocks(self) -> Iterator[Block]:
+        data, columns = self.dataset, self.records()
+        missing = counted(sum(column["missing"] for column in columns), "missing cell")
+        yield Heading(data.name)
+        sizes = f"{counted(data.n_rows, 'row')}, {counted(data.n_features, 'feature')}"
+        yield Paragraph(f"{sizes}, {missing}. {data.credit}".strip())
+        rows = [
+            [Cell(name), number_cell(count), number_cell(100 * count / data.n_rows, 1)]
+            for name, count in zip(data.classes, data.class_counts.tolist(), strict=True)
+        ]
+        notes = []
+        if data.n_classes == 2:
+            notes.append(f"The positive class is {data.classes[data.positive]}.")
+        if data.lopsided:
+            notes.append("One class has over 80%, so metric=auto is balanced accuracy.")
+        yield Table(f"Classes, from {data.target}", ["class", "rows", "%"], rows, notes)
+        rows = [
+            [Cell(c["feature"]), Cell(c["kind"]), number_cell(c["missing"]), Cell(_values(c))]
+            for c in columns[:_MOST_ROWS]
+        ]
+        hidden = len(columns) - _MOST_ROWS
+        more = [f"{hidden:,} more; format=csv lists all."] if hidden > 0 else []
+        yield Table("Features", ["feature", "kind", "missing", "values"], rows, more)
+        yield from map(Paragraph, data.notes)
+
+
+def perform(request: Request) -> Description:
+    values = request.composed()
+    experiment = experiment_from(experiment_part(values))
+    output = output_of(values, input_files([experiment]))
+    found = Description(load_dataset(experiment.choices["dataset"]))
+    request.answer(found.report(), output)
+    if output.chosen().suffix == ".csv":
+        # Its rows are the features, so it has no place for what was said about the table.
+        for note in found.dataset.notes:
+            request.say(note)
+    return found
+
+
+def describe(X: Any = None, y: Any = None, /, **settings: Any) -> Description:
+    """Read a data set as `run` would. The answer's `dataset` is the data itself."""
+    return perform(Request(keywords=with_data(X, y, settings)))
+
+
+def _values(column: dict[str, Any]) -> str:
+    if column["min"] is None:
+        return listing(column["categories"], 5)
+    return f"{column['min']:g} to {column['max']:g}"

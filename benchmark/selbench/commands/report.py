@@ -1,0 +1,96 @@
+"""report [KEY=VALUE[,VALUE] ...] [store=DIR] [columns=selector] [baseline=NAME] [format=...]
+
+Show the stored results that match. Nothing is computed.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from selbench.analysis.outcome import Outcome
+from selbench.analysis.result import load_result
+from selbench.api.errors import UserError, suggest
+from selbench.api.options import configure, value_text
+from selbench.commands.request import Request, output_of
+from selbench.config.schema import is_run_wide, part
+from selbench.display.overview import outcome_report
+from selbench.display.view import View
+from selbench.execution.engines import Execution, execution_from
+from selbench.plan.experiment import NAMING, Skipped, as_overrides
+from selbench.plan.manifest import Manifest
+from selbench.plan.settings import OFF
+from selbench.plan.wishes import nested
+from selbench.store.store import Store
+
+
+def perform(request: Request) -> Outcome:
+    request.refuse_names()
+    given = request.given()
+    filters = {key: value for key, value in given.items() if not is_run_wide(key)}
+    values = nested({key: value for key, value in given.items() if is_run_wide(key)})
+    view = configure(View, part(values, View))
+    output = output_of(values, view.literature)
+    root = execution_from(part(values, Execution)).store
+    if root is None:
+        raise UserError("report reads a store; give store=DIR")
+    outcome = _stored(root, filters)
+    request.answer(outcome_report(outcome, view), output)
+    return replace(outcome.with_intervals(view.interval), view=part(values, View))
+
+
+def report(store: str | Path = "selbench-results", **keywords: Any) -> Outcome:
+    """Return the store's results whose names and options match. Nothing is computed.
+
+    A list gives several values that may match: `selector=["ga", "none"]`.
+    """
+    return perform(Request(keywords=keywords | {"store": store}))
+
+
+def _stored(root: Path, filters: Mapping[str, Any]) -> Outcome:
+    opened = Store(root)
+    manifests = list(opened.manifests())
+    if not manifests:
+        raise UserError(f"there are no experiments in {root}; run one first, or give store=DIR")
+    for key, wanted in filters.items():
+        manifests = _matching(manifests, key, wanted)
+    # The same folds can be listed twice, under options that change nothing about them.
+    distinct = {(m.dataset, m.selector, tuple(m.folds)): m for m in manifests}
+    results, incomplete = [], []
+    for manifest in distinct.values():
+        if result := load_result(manifest, opened):
+            results.append(result)
+            continue
+        stored = sum(opened.fold(key) is not None for key in manifest.folds)
+        words = as_overrides({key: _facts(manifest)[key] for key in (*NAMING, *manifest.changed)})
+        reason = f"only {stored} of its {len(manifest.folds)} folds are stored; run it again"
+        incomplete.append(Skipped(words, reason))
+    return Outcome(results, [], incomplete, 0, sum(len(result.folds) for result in results))
+
+
+def _facts(manifest: Manifest) -> dict[str, Any]:
+    names = {name: getattr(manifest, name) for name in (*NAMING, "metric", "version", "optimistic")}
+    return OFF | manifest.options | names
+
+
+def _matching(manifests: list[Manifest], key: str, wanted: Any) -> list[Manifest]:
+    facts: list[Mapping[str, Any]] = list(map(_facts, manifests))
+    known = dict.fromkeys(name for found in facts for name in found)
+    if key not in known:
+        raise UserError(f'no stored experiment has the option "{key}"; {suggest(key, known)}')
+    options = [wanted, *wanted] if isinstance(wanted, list) else [wanted]
+    texts = set(map(value_text, options))
+    kept = [
+        manifest
+        for manifest, found in zip(manifests, facts, strict=True)
+        # As in a sweep, a component's option applies to the choices that have it.
+        if (key not in found and "." in key)
+        or value_text(found.get(key)) in texts
+        or found.get(key) in options
+        or (key == "dataset" and manifest.source in texts)
+    ]
+    if not kept:
+        stored = dict.fromkeys(value_text(found[key]) for found in facts if key in found)
+        hint = suggest(value_text(wanted), stored)
+        raise UserError(f"no stored experiment matches {key}={value_text(wanted)}; {hint}")
+    return kept

@@ -1,0 +1,56 @@
+"""study FILE [out=DIR] [format=...] [overrides for every cell]
+
+Run named methods x data sets. A folder gets the paper's tables, figures and references.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from selbench.api.errors import UserError, suggest
+from selbench.api.options import configure, plain, value_text
+from selbench.commands.request import Request, output_of
+from selbench.commands.study.grid import load_study
+from selbench.commands.study.write_up import Study
+from selbench.config.schema import is_run_wide, part
+from selbench.display.dry_run import forecast_report
+from selbench.display.view import View
+from selbench.display.writing import Output
+from selbench.execution.forecast import Forecast, forecast
+from selbench.execution.runner import run_experiments
+from selbench.plan.experiment import input_files
+from selbench.plan.wishes import dotted, nested
+
+
+def perform(request: Request) -> Study | Forecast:
+    if len(request.names) != 1:
+        raise UserError("study takes one file: selbench study FILE [out=DIR]")
+    path = Path(request.names[0]).expanduser()
+    for_cells = [word for word in request.words if not is_run_wide(word)]
+    plan = load_study(path, request.composer, for_cells)
+    for_all = replace(request, words=list(filter(is_run_wide, request.words)))
+    values = plan.run_wide | nested(for_all.given())
+    execution = request.execution(values, may_be_dry=True)
+    view = configure(View, part(values, View))
+    output = output_of(values, [path, *input_files(plan.experiments), *view.literature])
+    labels = dict.fromkeys(str(experiment.method_label) for experiment in plan.experiments)
+    if view.baseline is not None and view.baseline not in labels:
+        hint = suggest(view.baseline, labels)
+        raise UserError(f'the baseline "{view.baseline}" is no method; {hint}')
+    if execution.dry_run:
+        expected = forecast(plan.experiments, execution)
+        request.answer(forecast_report(expected), Output(output.format))
+        return expected
+    with request.progress() as progress:
+        outcome = run_experiments(plan.experiments, execution, progress=progress)
+    found = Study(plan.title, plan.experiments, outcome, view)
+    request.answer(found.report(), output, folder_by_default=True)
+    return found
+
+
+def study(path: str | Path, *overrides: str, **settings: Any) -> Any:
+    """Run a study file, and return the `Study`. Overrides and settings apply to every cell."""
+    keywords = {dotted(key): value for key, value in settings.items()}
+    words = [f"{k}={value_text(plain(v))}" for k, v in keywords.items() if not is_run_wide(k)]
+    run_wide = {key: value for key, value in keywords.items() if is_run_wide(key)}
+    return perform(Request([path], [*overrides, *words], run_wide))

@@ -1,1 +1,0 @@
-"""The types that the framework and its plugins exchange."""

@@ -1,0 +1,1 @@
+"""The tables, text and charts that several commands share, in no particular format."""

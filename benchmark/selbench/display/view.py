@@ -1,0 +1,35 @@
+"""The options that say how to show results."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from selbench.api.options import option
+
+
+@dataclass(frozen=True)
+class View:
+    """How to show results. None of these options changes what is computed."""
+
+    baseline: str | None = option(
+        None, "the method to test the others against; by default selector=none, if it ran"
+    )
+    rows: tuple[str, ...] = option((), "names or options that go down the table first")
+    columns: tuple[str, ...] = option((), "names or options that go across, such as selector")
+    show: tuple[str, ...] = option(
+        ("interval", "features", "optimism", "stability", "found", "runs", "time", "counts"),
+        "figures beside the score; also p, search, subsets, hv_search, hv_held_out or a metric",
+    )
+    interval: Literal["safe", "textbook"] = option(
+        "safe", "textbook is the plain Nadeau-Bengio interval and test, which cover too little"
+    )
+    literature: tuple[Path, ...] = option((), "your own files of published figures")
+
+    def __post_init__(self) -> None:
+        """Find a misspelt figure or a faulty file now, and not when the work is done."""
+        from selbench.analysis.literature import load_literature
+        from selbench.display.many_results import check_shown
+
+        check_shown(self.show)
+        if self.literature:
+            load_literature(self.literature)

@@ -1,0 +1,111 @@
+"""Rendering a report, and putting it into files."""
+
+import re
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from selbench.api.blocks import Chart, Format, Report
+from selbench.api.errors import UserError
+from selbench.api.options import option
+from selbench.display.painting import picture
+from selbench.extend.catalogue import catalogue
+
+_PICTURES = ("png", "svg", "pdf")
+_BUNDLE = ("markdown", "latex", "html", "csv", "json")
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str = option("table", "table, json, csv, markdown, latex or html")
+    out: Path | None = option(
+        None, "a file, whose ending can stand for the format, or a folder for every format"
+    )
+    figures: Path | None = option(None, "a folder for the charts, as PNG, SVG and PDF")
+
+    def __post_init__(self) -> None:
+        catalogue().find("format", self.format)
+
+    def chosen(self) -> Format:
+        """Return the format: the one that was named, or else the one that `out` ends in."""
+        by_suffix = _by_suffix().get(self.out.suffix.lower()) if self.out else None
+        found: Format = catalogue().build(
+            "format", by_suffix if by_suffix and self.format == "table" else self.format
+        )
+        return found
+
+    def is_folder(self, by_default: bool) -> bool:
+        if self.out is None:
+            return False
+        return self.out.is_dir() or (by_default and self.out.suffix.lower() not in _by_suffix())
+
+    def check(self, inputs: Iterable[Path]) -> None:
+        """Refuse, before the work, a target that cannot be written or that the run reads."""
+        if (
+            self.out
+            and self.out.exists()
+            and any(p.exists() and p.samefile(self.out) for p in inputs)
+        ):
+            raise UserError(f"out={self.out} would overwrite an input; give another name")
+        for name, path in (("out", self.out), ("figures", self.figures and self.figures / "_")):
+            if path and not next(p for p in path.resolve().parents if p.exists()).is_dir():
+                raise UserError(f"{name} cannot be written: a part of its path is a file")
+
+
+def deliver(found: Report, output: Output, folder_by_default: bool) -> bool:
+    """Write the files that `output` asks for. Say whether the report is still to be shown."""
+    if output.figures:
+        write_charts(found, output.figures)
+    if output.out is None:
+        return True
+    if output.is_folder(folder_by_default):
+        write_folder(found, output.out)
+        return True
+    write_file(output.out, output.chosen().render(found, False))
+    return False
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file whole, or leave it as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_charts(report: Report, folder: Path) -> None:
+    taken: set[str] = set()
+    for block in report.blocks():
+        if isinstance(block, Chart):
+            stem = re.sub(r"[^\w-]+", "_", block.name)[:100]
+            while stem.casefold() in taken:
+                stem += "_"
+            taken.add(stem.casefold())
+            for kind in _PICTURES:
+                write_file(folder / f"{stem}.{kind}", picture(block, kind))
+
+
+def write_folder(report: Report, folder: Path) -> None:
+    """Write the report in every format, with its charts and its extra files."""
+    report = replace(report, blocks=list(report.blocks()).copy)
+    for name in _BUNDLE:
+        chosen = catalogue().build("format", name)
+        write_file(folder / f"report{chosen.suffix}", chosen.render(report, False))
+    for name, content in report.files().items():
+        write_file(folder / name, content)
+    write_charts(report, folder)
+
+
+def _by_suffix() -> dict[str, str]:
+    return {cls.suffix: name for name, cls in reversed(catalogue().of_kind("format").items())}  # type: ignore[attr-defined]

@@ -1,1 +1,0 @@
-"""One fold: prepare, select, fit, predict."""

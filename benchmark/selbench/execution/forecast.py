@@ -1,0 +1,103 @@
+"""A dry run: what is stored, and how long the rest should take."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from selbench.analysis.outcome import Failure
+from selbench.api.blocks import Shown
+from selbench.api.components import offers, trait
+from selbench.execution.engines import Execution
+from selbench.execution.pools import usable_cores
+from selbench.execution.runner import missing_keys, plan
+from selbench.pipeline.learner import Learner
+from selbench.plan.experiment import Experiment, Skipped
+from selbench.plan.job import Job
+from selbench.store.store import Store
+
+
+@dataclass(frozen=True)
+class JobForecast:
+    """`seconds` is on one core, and None if nothing tells how long the selector searches."""
+
+    experiment: str
+    folds: int
+    stored: int
+    seconds: float | None
+
+
+@dataclass(frozen=True)
+class Forecast(Shown):
+    jobs: list[JobForecast]
+    skipped: list[Skipped]
+    failures: list[Failure]
+    workers: int
+
+    @property
+    def seconds(self) -> float:
+        return sum(job.seconds or 0 for job in self.jobs) / self.workers
+
+
+def forecast(
+    experiments: Sequence[Experiment], execution: Execution, skipped: Sequence[Skipped] = ()
+) -> Forecast:
+    """Estimate from a job's stored folds, or else from one timed fit. Nothing is written."""
+    store = Store(execution.store)
+    jobs, left_out, failures = plan(experiments, skipped)
+    timings: dict[str, float] = {}
+    rows = []
+    for job in jobs:
+        keys, missing = job.manifest.folds, missing_keys(job, store)
+        stored = [fold for key in keys if (fold := store.fold(key))]
+        each: float | None
+        if stored:
+            each = float(np.mean([fold.seconds + fold.search.seconds for fold in stored]))
+        else:
+            each = _fold_seconds(job, timings)
+        seconds = None if each is None else each * len(missing)
+        rows.append(JobForecast(str(job.experiment), len(keys), len(stored), seconds))
+    return Forecast(rows, left_out, failures, execution.workers or usable_cores())
+
+
+def _fold_seconds(job: Job, timings: dict[str, float]) -> float | None:
+    method, goal = job.method, job.method.goal
+    try:
+        fit = _fit_seconds(job, method.learner, timings)
+        splits = len(method.inner.splits(job.dataset)) if method.inner_learners() else 0
+        fit *= 1 + splits * (len(method.grid) + method.tune_threshold)
+        if not method.searches:
+            return fit
+        subset = splits * _fit_seconds(job, method.searcher, timings)
+    except Exception:
+        # The real run reports what is wrong with the classifier.
+        return None
+    searching = [stage for stage in method.stages if trait(stage.selector, "searches")]
+    bounds = [] if goal.budget is None else [goal.budget * subset]
+    if all(offers(stage.selector, "expected_subsets") for stage in searching):
+        bounds.append(subset * sum(map(_expected_subsets, searching)))
+    if goal.seconds is not None:
+        bounds.append(goal.seconds)
+    return fit + min(bounds) if bounds else None
+
+
+def _expected_subsets(stage: Any) -> float:
+    return float(min(stage.selector.expected_subsets(stage.goal.limits), 10**18))
+
+
+def _fit_seconds(job: Job, learner: Learner, timings: dict[str, float]) -> float:
+    key = job.dataset.fingerprint + repr(learner)
+    if key not in timings:
+        split = next(job.units()).split
+        (predictor,) = job.method.inner.predictors([learner], job.dataset, split, True)
+        half = (np.arange(job.dataset.n_features) % 2 == 0)[None]
+        # The first call loads the code. The second is as many masks as fit in a moment.
+        count = 1
+        for _ in range(2):
+            started = time.perf_counter()
+            predictor(half.repeat(count, axis=0))
+            timings[key] = (time.perf_counter() - started) / count
+            count = int(np.clip(0.02 / timings[key], 1, 50))
+    return timings[key]

@@ -1,0 +1,199 @@
+"""The one runner behind runs, sweeps, studies and papers: compute what the store lacks."""
+
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from typing import Protocol
+
+from selbench.analysis.outcome import Failure, Outcome
+from selbench.analysis.result import load_result
+from selbench.api.errors import Unfit, UserError
+from selbench.execution.engines import Execution
+from selbench.execution.pools import Pool, open_pool
+from selbench.execution.task import Answer, Task, error_line, with_file_names
+from selbench.extend.catalogue import catalogue
+from selbench.plan.experiment import Experiment, Skipped
+from selbench.plan.job import Job, Planner, Unit
+from selbench.store.store import Store
+
+# Gets jobs computed into the store some other way, and returns the failures.
+Launch = Callable[[list[Job]], dict[Job, Failure]]
+
+
+class Progress(Protocol):
+    def __call__(self, done: int, total: int, failure: Failure | None) -> None:
+        """Called before the first task and after each one, with an experiment's first failure."""
+
+
+def plan(
+    experiments: Sequence[Experiment], skipped: Sequence[Skipped] = ()
+) -> tuple[list[Job], list[Skipped], list[Failure]]:
+    """Check every experiment. Raise `UserError` on bad input, or if none is left to run."""
+    planner, jobs, left_out, failures = Planner(), [], list(skipped), []
+    for experiment in experiments:
+        try:
+            jobs.append(planner.job(experiment))
+        except Unfit as reason:
+            left_out.append(Skipped(str(experiment), str(reason)))
+        except UserError:
+            raise
+        except Exception as error:
+            failures.append(Failure(str(experiment), error_line(error), traceback.format_exc()))
+    if not jobs and not failures:
+        raise UserError(left_out[-1].reason if left_out else "there is nothing to run")
+    return jobs, left_out, failures
+
+
+def run_experiments(
+    experiments: Sequence[Experiment],
+    execution: Execution,
+    skipped: Sequence[Skipped] = (),
+    progress: Progress | None = None,
+    *,
+    listed: bool = True,
+    strict: bool = False,
+    launch: Launch | None = None,
+) -> Outcome:
+    """Return a result for each experiment that is complete, and the reason for each other.
+
+    Unless `listed`, the folds are stored but `report` does not show the experiments. If
+    `strict`, an unfit experiment is an error instead of being skipped.
+    """
+    store = Store(execution.store)
+    jobs, left_out, failures = plan(experiments, skipped)
+    if strict and left_out:
+        raise UserError(f"{left_out[0].experiment}: {left_out[0].reason}")
+    store.mark()
+    if listed:
+        for job in jobs:
+            store.add_manifest(job.manifest)
+    for failure in failures:
+        store.log(f"FAILED {failure.experiment}\n{failure.details}")
+    missing = {job: keys for job in jobs if (keys := missing_keys(job, store))}
+    failed: dict[Job, Failure] = {}
+    if missing and launch:
+        failed = launch(list(missing))
+    elif missing:
+        failed = _Work(missing, store, execution, progress).finish()
+    results = []
+    for job in jobs:
+        experiment = job.experiment
+        result = load_result(job.manifest, store, experiment)
+        if job in failed:
+            failures.append(failed[job])
+        elif result is not None:
+            results.append(result)
+        elif failed and execution.fail_fast:
+            left_out.append(Skipped(str(experiment), "not finished, because of fail_fast"))
+        else:
+            failures.append(Failure(str(experiment), "it ended with folds missing"))
+    complete = {key for result in results for key in result.manifest.folds}
+    present = [
+        key for job in jobs for key in job.manifest.folds if key in complete or store.fold(key)
+    ]
+    computed = len(set().union(*missing.values()).intersection(present))
+    outcome = Outcome(results, failures, left_out, computed, len(present) - computed)
+    catalogue().announce("sweep_finished", outcome=outcome)
+    return outcome
+
+
+def missing_keys(job: Job, store: Store) -> set[str]:
+    """Return the keys of the job's folds, and of its final selection, that are not stored."""
+    missing = {key for key in job.manifest.folds if store.fold(key) is None}
+    final = job.manifest.final
+    return missing | {final} if final and store.search(final) is None else missing
+
+
+class _Work:
+    """Feeds the missing folds of all jobs to one pool, and stores each answer as it comes."""
+
+    def __init__(
+        self,
+        missing: Mapping[Job, set[str]],
+        store: Store,
+        execution: Execution,
+        progress: Progress | None,
+    ) -> None:
+        self._missing, self._store, self._execution = missing, store, execution
+        self._progress, self._total = progress, sum(map(len, missing.values()))
+        self._done = self._started = 0
+        self._failures: dict[Job, Failure] = {}
+        self._running: dict[Future[Answer], tuple[Job, Unit]] = {}
+        # Units that share a selection take turns, so that it is searched for only once.
+        self._waiting: dict[str, list[tuple[Job, Unit]]] = {}
+        self._released: deque[tuple[Job, Unit]] = deque()
+
+    def finish(self) -> dict[Job, Failure]:
+        """Do the work. Return the first failure of each job that had one."""
+        self._store.log(f"started {self._total} tasks of {len(self._missing)} experiments")
+        execution, fresh = self._execution, self._units()
+        with closing(open_pool(execution)) as pool:
+            self._report(None)
+            while not (self._failures and execution.fail_fast):
+                while len(self._running) < pool.capacity and (item := self._next(fresh)):
+                    self._start(pool, *item)
+                if not self._running:
+                    break
+                for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                    self._collect(*self._running.pop(future), _answer_of(future))
+        self._store.log(f"ended after {self._done} tasks; {len(self._failures)} experiments failed")
+        return self._failures
+
+    def _units(self) -> Iterator[tuple[Job, Unit]]:
+        for job, keys in self._missing.items():
+            yield from ((job, u) for u in job.units() if (u.fold_key or u.selection_key) in keys)
+
+    def _next(self, fresh: Iterator[tuple[Job, Unit]]) -> tuple[Job, Unit] | None:
+        return self._released.popleft() if self._released else next(fresh, None)
+
+    def _start(self, pool: Pool, job: Job, unit: Unit) -> None:
+        key = unit.selection_key
+        if key in self._waiting:
+            self._waiting[key].append((job, unit))
+            return
+        search = self._store.search(key)
+        remaining = self._total - self._started
+        self._started += 1
+        if self._store.fold(unit.fold_key) if unit.fold_key else search:
+            # Another job of this sweep, or another sweep, has stored it meanwhile.
+            self._done += 1
+            self._report(None)
+            return
+        if search is None:
+            self._waiting[key] = []
+        try:
+            future = pool.submit(Task(job.dataset, job.method, unit, job.code, search), remaining)
+        except Exception as error:
+            future = Future()
+            future.set_exception(error)
+        self._running[future] = (job, unit)
+
+    def _collect(self, job: Job, unit: Unit, answer: Answer) -> None:
+        if answer.searched:
+            self._store.add_search(unit.selection_key, *answer.searched)
+        if answer.tested and unit.fold_key:
+            self._store.add_fold(unit.fold_key, unit.selection_key, *answer.tested)
+            catalogue().announce("fold_finished", experiment=job.manifest, fold=answer.tested[0])
+        self._released.extend(self._waiting.pop(unit.selection_key, ()))
+        self._done += 1
+        failure = None
+        if answer.error is not None:
+            details = with_file_names(answer.details, job.method)
+            self._store.log(f"FAILED {job.experiment}: {answer.error}\n{details}")
+            if job not in self._failures:
+                failure = Failure(str(job.experiment), answer.error, details)
+                self._failures[job] = failure
+        self._report(failure)
+
+    def _report(self, failure: Failure | None) -> None:
+        if self._progress is not None:
+            self._progress(self._done, self._total, failure)
+
+
+def _answer_of(future: Future[Answer]) -> Answer:
+    try:
+        return future.result()
+    except Exception as error:
+        return Answer(error=error_line(error), details=traceback.format_exc())

@@ -1,1 +1,0 @@
-"""Published figures, and papers to reproduce."""

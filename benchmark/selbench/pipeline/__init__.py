@@ -1,0 +1,1 @@
+"""A method, from training rows to a fitted model, and the fold that tests it."""

@@ -1,0 +1,175 @@
+"""Fitting a classifier for some masks: to keep the model, or only to score one split."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from selbench.api.arrays import Floats, Ints, Mask
+from selbench.api.components import Model, offers, trait
+from selbench.api.dataset import Dataset
+from selbench.api.predictions import Predictions
+from selbench.api.train_test import PreparedSplit
+from selbench.pipeline.learner import Learner, Training, Votes
+from selbench.pipeline.wrapped import fit_estimator
+
+
+def fit_model(learner: Learner, training: Training, masks: Mask) -> Callable[[Floats], Votes]:
+    """Return a model for each mask, as one function from prepared rows to their votes."""
+    classifier, split = learner.classifier, training.split
+    columns = np.ascontiguousarray(masks[:, split.owner])
+    if split.n_classes > 1 and offers(classifier, "fit_model"):
+        return OwnModel(classifier.fit_model(split, columns), len(masks), split.n_classes)
+    if _has_batch_path(classifier, split):
+        return OwnModel(_KeptRows(classifier, split, columns), len(masks), split.n_classes)
+    return Estimators(learner, training, columns, probabilities=True)
+
+
+class Predictor:
+    """Predicts one split's test rows for any batch of masks. This is the search's fast path."""
+
+    def __init__(
+        self,
+        learner: Learner,
+        training: Training,
+        dataset: Dataset,
+        test: Ints,
+        *,
+        probabilities: bool = True,
+        out_of_bag: bool = False,
+    ) -> None:
+        prepared = training.preparation.applied(dataset.X[test])
+        split = replace(training.split, test=prepared, out_of_bag=out_of_bag)
+        self._learner, self._training = learner, replace(training, split=split)
+        self._truth = dataset.y[test]
+        self._probabilities = probabilities or learner.balance or learner.threshold is not None
+        classifier = learner.classifier
+        self._batch = _batch(classifier, split) if _has_batch_path(classifier, split) else None
+
+    @property
+    def cells(self) -> int:
+        """The size of one mask's answer."""
+        return len(self._truth) * len(self._training.classes.names)
+
+    def __call__(self, masks: Mask) -> Predictions:
+        split = self._training.split
+        columns = np.ascontiguousarray(masks[:, split.owner])
+        if self._batch is not None:
+            votes = _votes(self._batch(columns), (len(masks), len(split.test), split.n_classes))
+        else:
+            # One at a time, so that the fitted estimators need not all be held.
+            votes = _joined([self._one_estimator(own)(split.test) for own in columns])
+        return self._training.classes.decided(votes, self._learner, self._truth)
+
+    def _one_estimator(self, columns: Mask) -> "Estimators":
+        return Estimators(self._learner, self._training, columns[None], self._probabilities)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnModel:
+    """A model that the classifier made itself, with a check on its answers."""
+
+    model: Model
+    n_masks: int
+    n_classes: int
+
+    def __call__(self, test: Floats) -> Votes:
+        return _votes(self.model(test), (self.n_masks, len(test), self.n_classes))
+
+
+class Estimators:
+    """One fitted scikit-learn estimator for each mask."""
+
+    def __init__(
+        self, learner: Learner, training: Training, columns: Mask, probabilities: bool
+    ) -> None:
+        self._columns, self._probabilities = columns, probabilities
+        split, classes = training.split, training.classes
+        self._out_of_bag = split.out_of_bag
+        self._labels: Any = np.arange(split.n_classes)
+        self.estimators = [_built(learner, split) for _ in columns]
+        for estimator, own in zip(self.estimators, columns, strict=True):
+            if trait(learner.classifier, "coded_labels"):
+                estimator.fit(split.train[:, own], split.y)
+            else:
+                y = classes.present[split.y]
+                seen = fit_estimator(estimator, split.train[:, own], y, classes.names, split.groups)
+                self._labels = seen[classes.present]
+
+    def __call__(self, test: Floats) -> Votes:
+        pairs = zip(self.estimators, self._columns, strict=True)
+        return _joined([self._votes(estimator, test[:, own]) for estimator, own in pairs])
+
+    def _votes(self, estimator: Any, test: Floats) -> Votes:
+        # An estimator gives its columns in the order of its sorted labels.
+        order = np.argsort(np.argsort(self._labels))
+        if self._out_of_bag:
+            return Votes.likeliest(estimator.oob_decision_function_[None, :, order])
+        called = np.ravel(estimator.predict(test))[:, None] == self._labels
+        if called.shape != (len(test), len(order)) or not called.any(axis=1).all():
+            raise ValueError("predict() must give each row one of the classes it was fitted to")
+        calibrated, shares = hasattr(estimator, "predict_proba"), called * 1.0
+        if self._probabilities and calibrated:
+            shares = _checked(estimator.predict_proba(test), called.shape)[:, order]
+        elif self._probabilities and hasattr(estimator, "decision_function"):
+            shares = _checked(_squashed(estimator.decision_function(test)), called.shape)[:, order]
+        return Votes(called.argmax(axis=1)[None], shares[None], calibrated)
+
+
+@dataclass(frozen=True, eq=False)
+class _KeptRows:
+    """The model of a classifier with only a batch path, such as k-NN: its training rows."""
+
+    classifier: Any
+    split: PreparedSplit
+    columns: Mask
+
+    def __call__(self, test: Floats) -> Floats:
+        return _batch(self.classifier, replace(self.split, test=test))(self.columns)
+
+
+def _has_batch_path(classifier: Any, split: PreparedSplit) -> bool:
+    return offers(classifier, "batch") or split.n_classes == 1
+
+
+def _batch(classifier: Any, split: PreparedSplit) -> Callable[[Mask], Floats]:
+    if split.n_classes == 1:
+        return lambda columns: np.ones((len(columns), len(split.test), 1))
+    predict: Callable[[Mask], Floats] = classifier.batch(split)
+    return predict
+
+
+def _built(learner: Learner, split: PreparedSplit) -> Any:
+    estimator = learner.classifier.build(split.seed)
+    if split.out_of_bag:
+        estimator.set_params(oob_score=True)
+    if learner.balance and not hasattr(estimator, "predict_proba"):
+        # With no probabilities to divide, the estimator has to weigh the classes itself.
+        names = [name for name in estimator.get_params() if name.endswith("class_weight")]
+        estimator.set_params(**dict.fromkeys(names, "balanced"))
+    return estimator
+
+
+def _votes(probabilities: Floats, shape: tuple[int, ...]) -> Votes:
+    return Votes.likeliest(_checked(probabilities, shape))
+
+
+def _checked(answer: Any, shape: tuple[int, ...]) -> Floats:
+    probabilities = np.asarray(answer, dtype=np.float64)
+    if probabilities.shape != shape or not np.isfinite(probabilities).all():
+        raise ValueError(f"the classifier must give finite probabilities of shape {shape}")
+    return probabilities
+
+
+def _joined(parts: list[Votes]) -> Votes:
+    labels = np.concatenate([part.labels for part in parts])
+    probabilities = np.concatenate([part.probabilities for part in parts])
+    return Votes(labels, probabilities, parts[0].calibrated)
+
+
+def _squashed(margins: Floats) -> Floats:
+    """Map margins into 0-1, keeping the order of the rows within each class."""
+    if margins.ndim == 1:
+        margins = np.column_stack([-margins, margins])
+    return 0.5 + np.arctan(margins) / np.pi

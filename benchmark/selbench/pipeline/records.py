@@ -1,0 +1,63 @@
+"""What a search and a fit leave behind. The store keeps these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from selbench.api.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, slots=True)
+class FrontPoint:
+    """One subset of a front, with its metrics in the search and on the held-out rows."""
+
+    selected: list[int]
+    search: Mapping[str, float]
+    held_out: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """The features that a selector chose, as indices, and what the search took.
+
+    `candidates` are the features that a prefilter left to choose from, if there was one.
+    """
+
+    selected: list[int]
+    score: float | None
+    evaluations: int
+    stopped: str | None
+    seconds: float
+    front: list[FrontPoint] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    candidates: list[int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Each subset that a search scored, in order, and the selector's ranking if it has one."""
+
+    masks: Mask
+    scores: Floats
+    ranking: Floats | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fold:
+    """One selection, tested on one split. A metric is NaN where this fold cannot define it.
+
+    `hypervolumes` are those of the search's front and of the same subsets held out.
+    `test_groups` gives each test row's group, where the data has groups. `tuned` holds the
+    classifier's options that tuning chose.
+    """
+
+    search: Search
+    test_rows: Ints
+    n_train: int
+    metrics: Mapping[str, float]
+    confusion: list[list[int]]
+    seconds: float
+    threshold: float | None = None
+    hypervolumes: list[float] | None = None
+    test_groups: Ints | None = None
+    tuned: Mapping[str, Any] | None = None

@@ -1,0 +1,241 @@
+"""The scorer: the only way in which a search learns how good a subset is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from selbench.api.arrays import Floats, Ints, Mask
+from selbench.api.dataset import Dataset
+from selbench.api.selection import Limits
+from selbench.api.train_test import Split
+from selbench.pipeline.goal import Budget, Goal
+from selbench.pipeline.inner import Inner, measure
+from selbench.pipeline.learner import Learner
+from selbench.pipeline.models import Predictor
+from selbench.pipeline.prepare import training_rows
+
+# A search has stalled after this many calls, and this many masks, without a new subset.
+_STALL_CALLS, _STALL_MASKS = 100, 2000
+_CELLS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Score:
+    fitness: float
+    values: Floats  # one a metric
+    folds: Floats  # metrics x inner folds
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """How subsets are scored. `given` is the one split to score on, if not the inner ones."""
+
+    learner: Learner
+    inner: Inner
+    budget: Budget
+    given: Split | None = None
+
+
+class InnerScorer:
+    """Implements `Scorer`. It owns the inner splits, the memo and the trace."""
+
+    def __init__(self, rows: Dataset, goal: Goal, scoring: Scoring) -> None:
+        self.rows, self.limits, self.costs = rows, goal.limits, goal.costs
+        self.classifier, self.budget = scoring.learner.classifier, scoring.budget.left
+        self._goal, self._scoring = goal, scoring
+        self._names = list(goal.metrics)
+        self._main = self._names.index(goal.metric)
+        self._width = len(goal.limits.keep)
+        self._memo: dict[bytes, _Score] = {}
+        self._best, self._best_rank = b"", (False, -math.inf, -math.inf)
+        self._front = np.empty((0, len(goal.objectives)))
+        self._since_gain = self._idle_calls = self._idle_masks = 0
+        # The scorer that this one was narrowed from, and which of its features it has.
+        self._parent: InnerScorer | None = None
+        self._candidates = np.ones(self._width, dtype=bool)
+        self._on_fewer_rows: InnerScorer | None = None
+
+    @cached_property
+    def predictors(self) -> Sequence[Predictor]:
+        how, wanted = self._scoring, self._goal.needs_probabilities
+        splits = [how.given] if how.given else how.inner.splits(self.rows)
+        return [next(how.inner.predictors([how.learner], self.rows, s, wanted)) for s in splits]
+
+    def narrowed(self, candidates: Mask) -> "InnerScorer":
+        (kept,) = self._batch(candidates) | self.limits.keep
+        if not kept.any():
+            raise ValueError("a narrowed scorer needs at least one candidate")
+        child = InnerScorer(self.rows.narrowed(kept), self._goal.narrowed(kept), self._scoring)
+        child._parent, child._candidates = self, kept
+        return child
+
+    def on_rows(self, rows: Ints | Mask) -> "InnerScorer":
+        some = training_rows(self.rows, np.arange(self.rows.n_rows)[rows])
+        how = self._scoring
+        child = InnerScorer(some, self._goal, Scoring(how.learner, how.inner, how.budget))
+        if self._on_fewer_rows is None or not self._on_fewer_rows.n_scored:
+            self._on_fewer_rows = child
+        return child
+
+    def widened(self, masks: Mask) -> Mask:
+        wide = np.zeros((*np.shape(masks)[:-1], len(self._candidates)), dtype=bool)
+        wide[..., self._candidates] = masks
+        return wide
+
+    def __call__(self, masks: Mask) -> Floats:
+        return _fitness(self._scores(masks, self.limits), masks)
+
+    def on_the_way(self, masks: Mask) -> Floats:
+        return _fitness(self._scores(masks, Limits(1, self._width, self.limits.keep)), masks)
+
+    def objectives(self, masks: Mask) -> Floats:
+        scores = self._scores(masks, self.limits)
+        unknown = np.full(len(self._names), np.nan)
+        values = np.array([unknown if score is None else score.values for score in scores])
+        losses = self._losses(self._batch(masks), values)
+        losses[[score is None for score in scores]] = np.inf
+        return losses
+
+    def fold_scores(self, mask: Mask) -> Floats:
+        return np.array(self._score_of(mask).folds[self._main])
+
+    def known(self, masks: Mask) -> Mask:
+        return np.array([key in self._memo for key in _keys(self._batch(masks))], dtype=bool)
+
+    def values(self, mask: Mask) -> dict[str, float]:
+        """Return each metric's inner score for a mask, or nothing if it was never scored."""
+        score = self._memo.get(_keys(mask[None])[0])
+        return {} if score is None else dict(zip(self._names, score.values.tolist(), strict=True))
+
+    @property
+    def scored(self) -> Mask:
+        return self._unpack(list(self._memo))
+
+    @property
+    def n_scored(self) -> int:
+        return len(self._memo)
+
+    @property
+    def trace(self) -> Floats:
+        """The metric of each subset in `scored`."""
+        return np.array([score.values[self._main] for score in self._memo.values()])
+
+    @property
+    def best(self) -> Mask:
+        if not self._memo:
+            return self._best_unscored()
+        mask = np.array(self._unpack([self._best])[0])
+        # A walk may be stopped before it comes within the limits.
+        return mask if self._best_rank[0] else self.limits.best(mask * 1.0, int(mask.sum()))
+
+    def _best_unscored(self) -> Mask:
+        """Answer for a search whose budget went on other scorers."""
+        if self._on_fewer_rows is not None and self._on_fewer_rows.n_scored:
+            return self._on_fewer_rows.best
+        if self._scoring.budget.stopped in ("budget", "seconds"):
+            return self.limits.best(np.zeros(self._width), self._width)
+        raise ValueError("the search ended before it scored any subset within the limits")
+
+    def _score_of(self, mask: Mask) -> _Score:
+        (score,) = self._scores(mask, self.limits)
+        if score is None:
+            raise ValueError("that mask is outside the limits, so it has no scores")
+        return score
+
+    def _batch(self, masks: Mask) -> Mask:
+        batch = np.atleast_2d(np.asarray(masks))
+        binary = batch.dtype == bool or np.isin(batch, (0, 1)).all()
+        if batch.ndim != 2 or batch.shape[1] != self._width or not binary:
+            raise ValueError(
+                f"a mask needs one true or false for each of the {self._width} features, "
+                f"got {batch.dtype} values of shape {np.shape(masks)}"
+            )
+        return batch.astype(bool, copy=False)
+
+    def _scores(self, masks: Mask, limits: Limits) -> list[_Score | None]:
+        batch = self._batch(masks)
+        keys = _keys(batch)
+        allowed = limits.allow(batch).tolist()
+        new = {key: i for i, key in enumerate(keys) if allowed[i] and key not in self._memo}
+        self._watch_for_stall(bool(new), len(keys))
+        waiting = list(new.values())
+        while waiting:
+            room = self._room()
+            chunk, waiting = waiting[:room], waiting[room:]
+            self._evaluate(batch[chunk], [keys[i] for i in chunk])
+        return [self._memo[key] if ok else None for key, ok in zip(keys, allowed, strict=True)]
+
+    def _watch_for_stall(self, progress: bool, count: int) -> None:
+        self._idle_calls = 0 if progress else self._idle_calls + 1
+        self._idle_masks = 0 if progress else self._idle_masks + count
+        if self._idle_calls > _STALL_CALLS and self._idle_masks > _STALL_MASKS:
+            self._idle_calls = self._idle_masks = 0
+            budget = self._scoring.budget
+            raise budget.stop(budget.stopped or "stalled")
+
+    def _room(self) -> int:
+        """Return how many subsets may be scored at once, or end the search."""
+        budget, patience = self._scoring.budget, self._goal.patience
+        room = budget.room(has_answer=bool(self._memo))
+        if patience is not None:
+            if self._since_gain >= patience:
+                raise budget.stop("patience")
+            room = min(room, patience - self._since_gain)
+        cells = sum(predictor.cells for predictor in self.predictors)
+        return int(min(room, max(1, _CELLS_AT_ONCE // cells)))
+
+    def _evaluate(self, masks: Mask, keys: list[bytes]) -> None:
+        parts = [predictor(masks) for predictor in self.predictors]
+        measured = [measure(metric, parts) for metric in self._goal.metrics.values()]
+        values, folds = (np.stack(arrays, axis=1) for arrays in zip(*measured, strict=True))
+        fitness = self._goal.fitness(masks, values[:, self._main]).tolist()
+        self._scoring.budget.spent += len(masks)
+        self._record(masks, keys, list(map(_Score, fitness, values, folds)))
+
+    def _record(self, masks: Mask, keys: list[bytes], scores: list[_Score]) -> None:
+        allowed, sizes = self.limits.allow(masks).tolist(), masks.sum(axis=1).tolist()
+        for i, (key, score) in enumerate(zip(keys, scores, strict=True)):
+            if self._memo.setdefault(key, score) is not score:
+                continue
+            rank = (allowed[i], score.fitness, -sizes[i])
+            gain = rank > self._best_rank
+            if gain or (rank == self._best_rank and self._wins_tie(masks[i])):
+                self._best, self._best_rank = key, rank
+            if self._goal.patience is not None:
+                if self._goal.objectives:
+                    gain = self._extends_front(masks[i], score.values)
+                self._since_gain = 0 if gain else self._since_gain + 1
+        if self._parent is not None:
+            wide = self.widened(masks)
+            self._parent._record(wide, _keys(wide), scores)
+
+    def _wins_tie(self, mask: Mask) -> bool:
+        return self.limits.prefers(mask, self._unpack([self._best])[0])
+
+    def _extends_front(self, mask: Mask, values: Floats) -> bool:
+        losses = self._losses(mask[None], values[None])
+        if (self._front <= losses).all(axis=1).any():
+            return False
+        self._front = np.vstack([self._front, losses])
+        return True
+
+    def _losses(self, masks: Mask, values: Floats) -> Floats:
+        if not self._goal.objectives:
+            raise ValueError("scorer.objectives() needs the selector to declare `objectives`")
+        return self._goal.losses(masks, dict(zip(self._names, values.T, strict=True)))
+
+    def _unpack(self, keys: list[bytes]) -> Mask:
+        packed = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(-1, -(-self._width // 8))
+        return np.unpackbits(packed, axis=1, count=self._width).view(bool)
+
+
+def _fitness(scores: list[_Score | None], masks: Mask) -> Floats:
+    fitness = np.array([-np.inf if score is None else score.fitness for score in scores])
+    return fitness if np.ndim(masks) == 2 else fitness[0]
+
+
+def _keys(masks: Mask) -> list[bytes]:
+    return [row.tobytes() for row in np.packbits(masks, axis=1)]

@@ -1,0 +1,1 @@
+"""From settings to checked experiments, with a key for each piece of work."""

@@ -1,0 +1,86 @@
+"""The options of an experiment that belong to no one component."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from selbench.api.components import Metric
+from selbench.api.errors import UserError
+from selbench.api.options import Column, option
+
+# Each config group that holds a component, and the component's kind.
+GROUPS = {
+    "dataset": "dataset",
+    "prefilter": "selector",
+    "selector": "selector",
+    "resample": "resampler",
+    "classifier": "classifier",
+    "search_classifier": "classifier",
+    "protocol": "protocol",
+    "inner": "inner",
+}
+# The groups that can be off, and the choice that says so in a sweep.
+OFF = {"prefilter": "none", "resample": "none", "search_classifier": "same"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = option(0, "decides the splits and every other random choice", at_least=0)
+    metric: Literal["auto"] | Metric = option(
+        "auto",
+        "what the search optimises and the table ranks by; auto is accuracy, or balanced "
+        "accuracy where one class has over 80% of the rows",
+        kind="metric",
+    )
+    runs: int = option(1, "independent searches on each split", at_least=1, at_most=10_000)
+    budget: int | None = option(None, "most distinct subsets that a search may score", at_least=1)
+    budget_seconds: float | None = option(None, "most seconds that a search may take", above=0)
+    patience: int | None = option(
+        None, "stop a search after this many subsets without a gain", at_least=1
+    )
+    min_features: int = option(1, "fewest features in a subset", at_least=1)
+    max_features: int | None = option(None, "most features in a subset", at_least=1)
+    keep_features: tuple[Column, ...] = option((), "features that every subset must have")
+    size_weight: float = option(
+        0.0,
+        "w in the fitness (1 - w) x error + w x share of features kept",
+        at_least=0,
+        below=1,
+    )
+    costs: Path | dict[str, float] | None = option(
+        None, "the cost of each feature: a table with two columns, or {name: cost}"
+    )
+    threshold: Literal["auto", "none", "tuned"] | float = option(
+        "auto",
+        "how probabilities become a class: none takes the likeliest; auto also corrects for a "
+        "rare class; tuned, or a number, cuts the positive class's probability",
+        above=0,
+        below=1,
+    )
+    tune: Literal["auto", "none"] | dict[str, tuple[Any, ...]] | None = option(
+        None,
+        "choose the classifier's options on the inner splits: auto takes its own grid, or give "
+        "{OPTION:[values]}",
+    )
+    final_subset: bool = option(True, "also select once on all rows, for the subset to take away")
+
+    def __post_init__(self) -> None:
+        if self.max_features is not None and self.max_features < self.min_features:
+            raise UserError(
+                f"max_features must be at least min_features ({self.min_features}), "
+                f"got {self.max_features}"
+            )
+        if self.tune == "none":
+            object.__setattr__(self, "tune", None)
+
+
+@cache
+def default_choices() -> dict[str, str | None]:
+    """Return each group's default, from the primary config."""
+    config = yaml.safe_load(files("selbench_conf").joinpath("config.yaml").read_bytes())
+    entries = (entry for entry in config["defaults"] if isinstance(entry, dict))
+    return {group: name for entry in entries for group, name in entry.items()}

@@ -1,1 +1,0 @@
-"""Results as tables, text and charts, independent of the output format."""

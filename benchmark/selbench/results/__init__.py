@@ -1,1 +1,0 @@
-"""Stored folds gathered into results and comparisons."""

@@ -1,1 +1,0 @@
-"""Intervals and tests, as functions of plain numbers."""

@@ -1,0 +1,24 @@
+"""Help for those who write selectors and protocols. The built-in ones are made of these parts."""
+
+from selbench.toolkit.breeding import Breeding
+from selbench.toolkit.findings import remark_on_merits, remark_on_ranking, remark_on_ties
+from selbench.toolkit.outer import Outer
+from selbench.toolkit.picking import Pick, front_of, pick
+from selbench.toolkit.stratify import class_counts_by_unit, n_units, stratified_parts, units_of
+from selbench.toolkit.top import Ranked
+
+__all__ = [
+    "Breeding",
+    "Outer",
+    "Pick",
+    "Ranked",
+    "class_counts_by_unit",
+    "front_of",
+    "n_units",
+    "pick",
+    "remark_on_merits",
+    "remark_on_ranking",
+    "remark_on_ties",
+    "stratified_parts",
+    "units_of",
+]

@@ -1,0 +1,46 @@
+"""A base for selectors that run one of pymoo's algorithms on masks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from selbench.api.arrays import Rng
+from selbench.api.components import Scorer
+from selbench.api.options import option
+from selbench.api.selection import Limits
+
+
+@dataclass(frozen=True)
+class Breeding:
+    """The options of an evolutionary search, and the search itself."""
+
+    population: int = option(50, "subsets in a generation", at_least=2, at_most=100_000)
+    generations: int = option(60, "generations, the first included", at_least=1)
+    crossover: float = option(0.8, "chance of uniform crossover for a pair", at_least=0, at_most=1)
+    mutation: float = option(
+        0.2, "chance that a child has two genes flipped", at_least=0, at_most=1
+    )
+    start: Literal["spread", "uniform"] = option(
+        "spread", "first sizes spread log-uniformly, or each feature in with chance one half"
+    )
+    flip: Literal["balanced", "any"] = option(
+        "balanced", "a flip adds or drops with even odds, or hits any gene and so drifts to half"
+    )
+    revisit: bool = option(
+        False, "let a child repeat a subset that was scored, instead of mutating it until it is new"
+    )
+
+    imports: ClassVar[tuple[str, ...]] = ("selbench.toolkit.operators",)
+
+    def evolve(self, scorer: Scorer, rng: Rng, algorithm: Callable[..., Any] | None = None) -> None:
+        """Run a pymoo algorithm to its last generation, or until the scorer ends the search.
+
+        It minimises the `objectives` that the selector declares, or else improves the fitness.
+        `algorithm` is a class such as NSGA2. By default it is a GA with binary tournaments.
+        """
+        from selbench.toolkit import operators
+
+        operators.evolve(algorithm or operators.tournament_ga, self, scorer, rng)
+
+    def expected_subsets(self, limits: Limits) -> int:
+        return min(self.population * self.generations, 1 << min(len(limits.keep), 60))

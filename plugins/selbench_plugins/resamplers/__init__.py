@@ -1,0 +1,1 @@
+"""Ways to even out the classes of training rows, through imbalanced-learn."""
