@@ -163,11 +163,10 @@ def test_every_point_of_a_front_is_tested_on_the_held_out_rows():
         )
         assert dict(point.held_out) == pytest.approx(dict(alone.folds[0].metrics))
     for volume, side in zip(result.folds[0].hypervolumes, ("search", "held_out"), strict=True):
-        best = [
-            max((getattr(p, side)["accuracy"] for p in front if len(p.selected) <= k), default=0)
-            for k in range(1, 13)
-        ]
-        assert volume == pytest.approx(sum(best) / 13)
+        # Within each size the search's best point is the largest, whatever the test rows say.
+        within = ([p for p in front if len(p.selected) <= k] for k in range(1, 13))
+        scores = [getattr(points[-1], side)["accuracy"] for points in within if points]
+        assert volume == pytest.approx(sum(scores) / 13)
     assert "Mean hypervolume" in selbench.render(result)
 
 
