@@ -72,6 +72,7 @@ def everything_in(store):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -90,6 +91,7 @@ def test_engines_agree(cli, words):
     assert everything_in("selbench-results") == everything_in("alone")
 
 
+@pytest.mark.slow
 def test_a_running_dask_cluster_needs_no_file_of_ours(cli, tmp_path):
     (tmp_path / "far").mkdir()
     env = {name: value for name, value in os.environ.items() if name != "SELBENCH_PLUGINS"}
@@ -210,6 +212,7 @@ def started():
     return subprocess.Popen([*SELBENCH, *LONG, "workers=2"], start_new_session=True, **pipes)
 
 
+@pytest.mark.slow
 def test_kill_9_at_twenty_moments_and_ctrl_c_lose_nothing(cli):
     moments = random.Random(0)
     for turn in range(21):
@@ -235,6 +238,7 @@ def test_kill_9_at_twenty_moments_and_ctrl_c_lose_nothing(cli):
     assert without_times(resumed.json) == without_times(cli(LONG, "store=null", "workers=2").json)
 
 
+@pytest.mark.slow
 def test_two_sweeps_share_a_store(cli):
     both = [started(), started()]
     tables = [without_times(json.loads(process.communicate()[0])) for process in both]

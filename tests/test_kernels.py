@@ -87,6 +87,7 @@ def test_a_full_tree_fits_its_rows():
     assert tree.score(found.X, found.y) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["heart", "pima", "sonar", "ionosphere", "breast_w", "wdbc", "vehicle", "glass"]
 )
