@@ -12,6 +12,8 @@ from typing import Any, ClassVar
 from selbench import REQUIRED, Context, UserError, option, suggest
 
 _DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
+# The methods of an estimator, and of a splitter. Calling any other class could do anything.
+_BUILDABLE = (("get_params", "set_params"), ("split", "get_n_splits"))
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,10 @@ class Outside:
 
     @property
     def imports(self) -> tuple[str, ...]:
-        return tuple(name.rpartition(".")[0] for name in _names([self.estimator, self.params]))
+        return tuple(name.rpartition(".")[0] for name in self.dotted_names())
+
+    def dotted_names(self) -> list[str]:
+        return list(_names([self.estimator, self.params]))
 
     def check(self, context: Context) -> None:
         self.fresh(0)
@@ -52,9 +57,12 @@ class Outside:
         params = {name: self._resolved(value) for name, value in self.params.items()}
         if not isinstance(self.estimator, str):
             return self._with(self._resolved(self.estimator, pipeline=True), params)
-        cls = self._imported(self.estimator)
+        cls = self._imported(self.estimator) if _is_name(self.estimator) else None
         if not isinstance(cls, type):
-            raise UserError(f"{self.group}.estimator must be a class, got {self.estimator}")
+            raise UserError(
+                f"{self.group}.estimator must be a class, as in sklearn.svm.SVC, "
+                f"got {self.estimator}"
+            )
         accepted = inspect.signature(cls).parameters
         own = {name: params.pop(name) for name in list(params) if name in accepted}
         return self._with(self._made(cls, own), params)
@@ -98,6 +106,11 @@ class Outside:
         return value
 
     def _made(self, cls: type, params: Mapping[str, Any]) -> Any:
+        if not any(all(hasattr(cls, name) for name in names) for names in _BUILDABLE):
+            raise UserError(
+                f"{self.group}=sklearn builds only scikit-learn estimators and splitters, and "
+                f"{cls.__module__}.{cls.__qualname__} is neither"
+            )
         try:
             return cls(**params)
         except TypeError as error:

@@ -1,4 +1,4 @@
-"""study FILE [out=DIR] [format=...] [overrides for every cell]
+"""study FILE [out=DIR] [format=...] [trust=true] [overrides for every cell]
 
 Run named methods x data sets. A folder gets the paper's tables, figures and references.
 """
@@ -10,6 +10,7 @@ from typing import Any
 from selbench.api.errors import UserError, suggest
 from selbench.api.options import configure, plain, value_text
 from selbench.commands.request import Request, output_of
+from selbench.commands.study.caution import Consent, check_code, check_places
 from selbench.commands.study.grid import load_study
 from selbench.commands.study.write_up import Study
 from selbench.config.schema import is_run_wide, part
@@ -19,6 +20,7 @@ from selbench.display.writing import Output
 from selbench.execution.forecast import Forecast, forecast
 from selbench.execution.runner import run_experiments
 from selbench.plan.experiment import input_files
+from selbench.plan.plain_yaml import located
 from selbench.plan.wishes import dotted, nested
 
 
@@ -26,10 +28,17 @@ def perform(request: Request) -> Study | Forecast:
     if len(request.names) != 1:
         raise UserError("study takes one file: selbench study FILE [out=DIR]")
     path = Path(request.names[0]).expanduser()
-    for_cells = [word for word in request.words if not is_run_wide(word)]
+    words = [word for word in request.words if not word.startswith("trust=")]
+    consent = configure(Consent, request.composer.values(list(set(request.words) - set(words))))
+    for_cells = [word for word in words if not is_run_wide(word)]
     plan = load_study(path, request.composer, for_cells)
-    for_all = replace(request, words=list(filter(is_run_wide, request.words)))
-    values = plan.run_wide | nested(for_all.given())
+    given = nested(replace(request, words=list(filter(is_run_wide, words))).given())
+    with located(path):
+        folder = path.resolve().parent
+        check_places({key: v for key, v in plan.run_wide.items() if key not in given}, folder)
+        if not consent.trust:
+            check_code(plan.experiments, folder, for_cells)
+    values = plan.run_wide | given
     execution = request.execution(values, may_be_dry=True)
     view = configure(View, part(values, View))
     output = output_of(values, [path, *input_files(plan.experiments), *view.literature])

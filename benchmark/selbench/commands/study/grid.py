@@ -9,6 +9,7 @@ from typing import Any
 from selbench.api.errors import UserError
 from selbench.api.options import REQUIRED, alternatives, option
 from selbench.config.composer import Composer
+from selbench.config.confined import check_words
 from selbench.config.schema import declared, experiment_part, is_run_wide
 from selbench.config.words import split_word
 from selbench.plan.experiment import Experiment, anchored, check_options, experiments_from
@@ -43,7 +44,7 @@ def load_study(path: Path, composer: Composer, overrides: Sequence[str] = ()) ->
         if not content.datasets or not content.methods:
             raise UserError("a study needs at least one data set and one method")
         with located("common"):
-            common = composer.single(_words(content.common))
+            common = _checked(composer, content.common)
         cells = _Cells(composer, folder, common, composer.single(overrides))
         datasets = dict(_datasets(content.datasets, cells))
         methods = {label: cells.own(label, given) for label, given in content.methods.items()}
@@ -70,7 +71,7 @@ class _Cells:
 
     def own(self, label: str, given: Any) -> list[str]:
         with located(label):
-            words = self._composer.single(_words(given))
+            words = _checked(self._composer, given)
             for key in map(_key, words):
                 if is_run_wide(key):
                     raise UserError(f"{key} holds for the whole study; put it under common")
@@ -129,11 +130,13 @@ def _datasets(
                 yield name, (words, file)
 
 
-def _words(given: Any) -> list[str]:
+def _checked(composer: Composer, given: Any) -> list[str]:
     words = shlex.split(given) if isinstance(given, str) and "'" not in given else given or []
     if not isinstance(words, list | tuple) or not all(isinstance(word, str) for word in words):
         raise UserError('expected a list of overrides, as in [selector=ga, "keep_features=[a,b]"]')
-    return list(words)
+    found = composer.single(words)
+    check_words(found)
+    return found
 
 
 def _key(word: str) -> str:
