@@ -109,7 +109,9 @@ def _risk(name: str, folder: Path) -> str | None:
 def _came_with(package: str, folder: Path) -> bool:
     """Whether a package lies in the folder, and not because the user installed it there."""
     spec = find_spec(package)
-    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    if spec is None or spec.origin in ("built-in", "frozen"):
+        return False
+    places = spec.submodule_search_locations or [str(spec.origin)]
     asked = {Path(p).resolve() for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p}
-    roots = {Path(place).resolve().parent for place in places if place} - asked
+    roots = {Path(place).resolve().parent for place in places} - asked
     return any(r.is_relative_to(folder) and not r.name.endswith("-packages") for r in roots)
