@@ -4,7 +4,7 @@ A component is a frozen dataclass whose fields are its options. `TRAITS` lists w
 declare, and what holds if it does not.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
@@ -72,6 +72,13 @@ class Scorer(Protocol):
     def on_the_way(self, masks: Mask) -> Floats:
         """As calling the scorer, for a walk that must pass through sizes outside the limits."""
 
+    def refitted(self, masks: Mask, choose: Callable[[Dataset], Mask]) -> Floats:
+        """As calling the scorer, for masks that were chosen by looking at all of `rows`.
+
+        Scoring those on the same rows would flatter. `choose` makes their counterparts from each
+        inner split's training rows, and each mask gets its counterparts' score.
+        """
+
     def objectives(self, masks: Mask) -> Floats:
         """Return masks x the selector's objectives, as losses: 0 is the best there can be."""
 
@@ -93,6 +100,10 @@ class Scorer(Protocol):
 
     def widened(self, masks: Mask) -> Mask:
         """Return masks of a narrowed scorer as masks of the scorer that it came from."""
+
+    @property
+    def splits(self) -> Sequence[Split]:
+        """The inner splits of `rows`."""
 
     @property
     def scored(self) -> Mask:

@@ -1,7 +1,7 @@
 """The scorer: the only way in which a search learns how good a subset is."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,10 +59,16 @@ class InnerScorer:
         self._on_fewer_rows: InnerScorer | None = None
 
     @cached_property
+    def splits(self) -> Sequence[Split]:
+        how = self._scoring
+        return [how.given] if how.given else how.inner.splits(self.rows)
+
+    @cached_property
     def predictors(self) -> Sequence[Predictor]:
         how, wanted = self._scoring, self._goal.needs_probabilities
-        splits = [how.given] if how.given else how.inner.splits(self.rows)
-        return [next(how.inner.predictors([how.learner], self.rows, s, wanted)) for s in splits]
+        return [
+            next(how.inner.predictors([how.learner], self.rows, s, wanted)) for s in self.splits
+        ]
 
     def narrowed(self, candidates: Mask) -> "InnerScorer":
         (kept,) = self._batch(candidates) | self.limits.keep
@@ -90,6 +96,19 @@ class InnerScorer:
 
     def on_the_way(self, masks: Mask) -> Floats:
         return _fitness(self._scores(masks, Limits(1, self._width, self.limits.keep)), masks)
+
+    def refitted(self, masks: Mask, choose: Callable[[Dataset], Mask]) -> Floats:
+        batch, stand_ins = self._batch(masks), []
+        for split in self.splits:
+            holds_nothing_back = self._scoring.given or np.array_equal(split.train, split.test)
+            # Rows of one class give the same answer whatever is chosen.
+            if holds_nothing_back or np.ptp(self.rows.y[split.train]) == 0:
+                stand_ins.append(batch)
+            else:
+                stand_ins.append(self._batch(choose(training_rows(self.rows, split.train))))
+        if any(own.shape != batch.shape for own in stand_ins):
+            raise ValueError(f"choose() must return {len(batch)} masks, one for each candidate")
+        return _fitness(self._scores(masks, self.limits, stand_ins), masks)
 
     def objectives(self, masks: Mask) -> Floats:
         scores = self._scores(masks, self.limits)
@@ -155,7 +174,9 @@ class InnerScorer:
             )
         return batch.astype(bool, copy=False)
 
-    def _scores(self, masks: Mask, limits: Limits) -> list[_Score | None]:
+    def _scores(
+        self, masks: Mask, limits: Limits, stand_ins: Sequence[Mask] = ()
+    ) -> list[_Score | None]:
         batch = self._batch(masks)
         keys = _keys(batch)
         allowed = limits.allow(batch).tolist()
@@ -165,7 +186,7 @@ class InnerScorer:
         while waiting:
             room = self._room()
             chunk, waiting = waiting[:room], waiting[room:]
-            self._evaluate(batch[chunk], [keys[i] for i in chunk])
+            self._evaluate(batch[chunk], [keys[i] for i in chunk], [s[chunk] for s in stand_ins])
         return [self._memo[key] if ok else None for key, ok in zip(keys, allowed, strict=True)]
 
     def _watch_for_stall(self, progress: bool, count: int) -> None:
@@ -187,8 +208,10 @@ class InnerScorer:
         cells = sum(predictor.cells for predictor in self.predictors)
         return int(min(room, max(1, _CELLS_AT_ONCE // cells)))
 
-    def _evaluate(self, masks: Mask, keys: list[bytes]) -> None:
-        parts = [predictor(masks) for predictor in self.predictors]
+    def _evaluate(self, masks: Mask, keys: list[bytes], stand_ins: Sequence[Mask]) -> None:
+        """`stand_ins`, if any, are the masks that take the place of `masks` in each split."""
+        asked = stand_ins or [masks] * len(self.predictors)
+        parts = [predictor(own) for predictor, own in zip(self.predictors, asked, strict=True)]
         measured = [measure(metric, parts) for metric in self._goal.metrics.values()]
         values, folds = (np.stack(arrays, axis=1) for arrays in zip(*measured, strict=True))
         fitness = self._goal.fitness(masks, values[:, self._main]).tolist()

@@ -1,7 +1,12 @@
 """Help for those who write selectors and protocols. The built-in ones are made of these parts."""
 
 from selbench.toolkit.breeding import Breeding
-from selbench.toolkit.findings import remark_on_merits, remark_on_ranking, remark_on_ties
+from selbench.toolkit.findings import (
+    remark_on_chance,
+    remark_on_merits,
+    remark_on_ranking,
+    remark_on_ties,
+)
 from selbench.toolkit.outer import Outer
 from selbench.toolkit.picking import Pick, front_of, pick
 from selbench.toolkit.stratify import class_counts_by_unit, n_units, stratified_parts, units_of
@@ -16,6 +21,7 @@ __all__ = [
     "front_of",
     "n_units",
     "pick",
+    "remark_on_chance",
     "remark_on_merits",
     "remark_on_ranking",
     "remark_on_ties",

@@ -21,7 +21,11 @@ def remark_on_merits(ranker: Ranker, rows: Dataset, merit: Floats) -> None:
     else:
         stood_out = len(merit) == 1 or len(np.unique(merit)) > 1
     if not stood_out:
-        warnings.warn(_NONE_STOOD_OUT, Remark, stacklevel=2)
+        remark_on_chance()
+
+
+def remark_on_chance() -> None:
+    warnings.warn(_NONE_STOOD_OUT, Remark, stacklevel=2)
 
 
 def remark_on_ranking(rows: Dataset, merit: Floats, mask: Mask, limits: Limits) -> None:

@@ -1,11 +1,12 @@
 """Taking the top of a ranking: a given number, or as many as score best."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from selbench.api.arrays import Floats
+from selbench.api.arrays import Floats, Mask
 from selbench.api.components import Scorer
 from selbench.api.dataset import Dataset
 from selbench.api.options import option
@@ -33,17 +34,29 @@ class Ranked:
     def expected_subsets(self, limits: Limits) -> int:
         return len(_sizes(limits))
 
-    def top(self, rows: Dataset, merit: Floats, scorer: Scorer) -> Selection:
-        """Return the `k` features of highest merit, or the number of them that scores best."""
-        limits, usable = scorer.limits, np.where(np.isnan(merit), -np.inf, merit)
+    def top(self, rank: Callable[[Dataset], Floats], scorer: Scorer) -> Selection:
+        """Return the `k` features to which `rank` gives most merit, or the best number of them.
+
+        A number is scored by ranking again within each inner split.
+        """
+        limits, merit = scorer.limits, rank(scorer.rows)
         if self.k is None:
             with suppress(SearchOver):
-                scorer(np.array([limits.best(usable, size) for size in _sizes(limits)]))
+                scorer.refitted(_tops(merit, limits), lambda rows: _tops(rank(rows), limits))
             mask = scorer.best
         else:
-            mask = limits.best(usable, self.k)
-        remark_on_ranking(rows, usable, mask, limits)
+            mask = limits.best(_usable(merit), self.k)
+        remark_on_ranking(scorer.rows, _usable(merit), mask, limits)
         return Selection(mask, ranking=merit)
+
+
+def _usable(merit: Floats) -> Floats:
+    return np.where(np.isnan(merit), -np.inf, merit)
+
+
+def _tops(merit: Floats, limits: Limits) -> Mask:
+    places = np.argsort(limits.ranked(_usable(merit)))
+    return np.asarray(places < np.array(_sizes(limits))[:, None])
 
 
 def _sizes(limits: Limits) -> list[int]:

@@ -1,6 +1,7 @@
 """Recursive feature elimination (Guyon, Weston, Barnhill and Vapnik 2002)."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -24,7 +25,10 @@ class Rfe(Ranked):
     imports = ("sklearn.linear_model", "sklearn.svm")
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Selection:
-        split, model = prepare(rows, scale=True), self._model(int(rng.integers(2**31)))
+        return self.top(partial(self._merit, seed=int(rng.integers(2**31))), scorer)
+
+    def _merit(self, rows: Dataset, seed: int) -> Floats:
+        split, model = prepare(rows, scale=True), self._model(seed)
         left = columns_in_turn(split, rows)
         dropped: list[int] = []
         while len(left) > 1:
@@ -36,7 +40,7 @@ class Rfe(Ranked):
             dropped.extend(left[best_first[staying:]][::-1])
             left = left[np.sort(best_first[:staying])]
         lasted = np.argsort([*dropped, *left]).astype(float)
-        return self.top(rows, split.by_feature(lasted), scorer)
+        return split.by_feature(lasted)
 
     def _model(self, seed: int) -> Any:
         if self.model != "forest":
