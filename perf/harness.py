@@ -15,6 +15,7 @@ import numpy as np
 import selbench
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+SOURCE_FOLDERS = ("benchmark", "plugins", "conf", "data")
 OPENML = {"letter": 6, "madelon": 1485}
 SHAPES = {
     "small": (300, 20),
@@ -47,13 +48,24 @@ class Row:
 
 def measure(function, *arguments):
     """Call `function`, which returns seconds and a score, in a new process. None if it fails."""
-    call = json.dumps([function.__module__, function.__name__, arguments])
-    status, output, _, megabytes = _spawn([sys.executable, __file__, call], ONE_THREAD)
+    answer, megabytes = answer_of(function, *arguments)
+    return None if answer is None else Timing(answer[0], megabytes, answer[1])
+
+
+def answer_of(function, *arguments, checkout=None):
+    """Return what `function` returns in a new process, or None, and that process's megabytes.
+
+    With a `checkout`, the process imports selbench from there.
+    """
+    call, environment = json.dumps([function.__module__, function.__name__, arguments]), ONE_THREAD
+    if checkout is not None:
+        folders = [Path(checkout, name).resolve(strict=True) for name in SOURCE_FOLDERS]
+        environment = ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
+    status, output, _, megabytes = _spawn([sys.executable, __file__, call], environment)
     if status:
         print(f"{function.__name__}{arguments} failed:\n{output[-600:]}", file=sys.stderr)
-        return None
-    seconds, score = json.loads(output.splitlines()[-1])
-    return Timing(seconds, megabytes, score)
+        return None, megabytes
+    return json.loads(output.splitlines()[-1]), megabytes
 
 
 def command(*words, repeats=1):
@@ -67,14 +79,14 @@ def command(*words, repeats=1):
     return None if status else Timing(seconds, megabytes)
 
 
-def best_of(work, seconds=1.5, warm_up=None):
+def best_of(work, seconds=1.5, warm_up=None, clock=time.perf_counter):
     """Return the shortest time of `work` after a warm-up, and what it returned."""
     (warm_up or work)()
     times = []
     while not times or (sum(times) < seconds and len(times) < 200):
-        started = time.perf_counter()
+        started = clock()
         answer = work()
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return min(times), answer
 
 
@@ -106,6 +118,26 @@ def overrides(group, settings):
 def holdout(dataset):
     rows = np.random.default_rng(0).permutation(dataset.n_rows)
     return np.split(rows, [int(0.8 * len(rows))])
+
+
+def print_table(title, rows):
+    print(f"\n### {title}\n")
+    _line(["work", "s", "MB", "score", "against", "s", "MB", "score", "ratio"])
+    _line(["---", *["--:"] * 3, "---", *["--:"] * 4])
+    for row in rows:
+        ratio = "" if row.ratio is None else f"{row.ratio:.3g}"
+        _line([row.work, *_cells(row.ours), row.peer_name, *_cells(row.peer), ratio])
+
+
+def _cells(timing):
+    if timing is None:
+        return ["", "", ""]
+    score = "" if timing.score is None else f"{timing.score:.3f}"
+    return [f"{timing.seconds:.3g}", f"{timing.megabytes:.0f}", score]
+
+
+def _line(parts):
+    print(f"| {' | '.join(parts)} |", flush=True)
 
 
 def _spawn(arguments, environment):

@@ -6,13 +6,17 @@ A peer that is not installed gets no figures. docs/performance.md says how to in
 import sys
 
 import catalogue
+import classifiers
 import commands
 import files
 import forests
 import searches
+from harness import print_table
 
 GROUPS = {
     "forests": forests.rows,
+    "subsets": classifiers.subset_rows,
+    "fits": classifiers.fit_rows,
     "searches": searches.rows,
     "quality": searches.quality_rows,
     "nested": searches.nested_rows,
@@ -24,27 +28,11 @@ GROUPS = {
 }
 
 
-def cells(timing):
-    if timing is None:
-        return ["", "", ""]
-    score = "" if timing.score is None else f"{timing.score:.3f}"
-    return [f"{timing.seconds:.3g}", f"{timing.megabytes:.0f}", score]
-
-
-def line(parts):
-    print(f"| {' | '.join(parts)} |", flush=True)
-
-
 def main(names):
     if unknown := set(names) - GROUPS.keys():
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(GROUPS)}")
     for name in names or GROUPS:
-        print(f"\n### {name}\n")
-        line(["work", "s", "MB", "score", "against", "s", "MB", "score", "ratio"])
-        line(["---", *["--:"] * 3, "---", *["--:"] * 4])
-        for row in GROUPS[name]():
-            ratio = "" if row.ratio is None else f"{row.ratio:.3g}"
-            line([row.work, *cells(row.ours), row.peer_name, *cells(row.peer), ratio])
+        print_table(name, GROUPS[name]())
 
 
 if __name__ == "__main__":
