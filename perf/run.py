@@ -11,6 +11,7 @@ import commands
 import files
 import forests
 import searches
+import selection
 from harness import print_table
 
 GROUPS = {
@@ -18,6 +19,7 @@ GROUPS = {
     "subsets": classifiers.subset_rows,
     "fits": classifiers.fit_rows,
     "searches": searches.rows,
+    "selectors": selection.rows,
     "quality": searches.quality_rows,
     "nested": searches.nested_rows,
     "commands": commands.rows,

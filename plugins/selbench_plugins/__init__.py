@@ -23,9 +23,10 @@ from selbench_plugins.metrics import counts, probabilities
 from selbench_plugins.protocols import bootstrap, cv, given, loo, resubstitution, split, temporal
 from selbench_plugins.rankers import (
     anova,
+    chi2,
     forest_importance,
+    greedy_information,
     information_gain,
-    mrmr,
     mutual_information,
     relieff,
 )
@@ -126,7 +127,10 @@ def selbench_rankers() -> Components:
         "gain_ratio": information_gain.GainRatio,
         "anova": anova.Anova,
         "mutual_information": mutual_information.MutualInformation,
-        "mrmr": mrmr.Mrmr,
+        "chi2": chi2.Chi2,
+        "mrmr": greedy_information.Mrmr,
+        "jmi": greedy_information.Jmi,
+        "cmim": greedy_information.Cmim,
         "relieff": relieff.ReliefF,
         "forest_importance": forest_importance.ForestImportance,
     }

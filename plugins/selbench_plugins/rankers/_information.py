@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from selbench import Dataset, Floats
-from selbench_plugins.rankers._columns import within_one
 from selbench_plugins.rankers._information_kernel import MISSING, information, mdl_bins, shared_out
 
 
@@ -20,16 +19,6 @@ def supervised_bins(rows: Dataset) -> Any:
         ordered = np.take_along_axis(columns, order, axis=1)
         mdl_bins(ordered, order, y, rows.n_classes, table, bins[start : start + step])
     return _with_categories(bins, rows)
-
-
-def three_bins(rows: Dataset) -> Any:
-    """Return features x rows: below, within or above half a standard deviation of the mean."""
-    values = within_one(rows.X)
-    X = np.ma.masked_invalid(values) if np.isnan(values).any() else values
-    mean, half = (np.ma.filled(value, 0.0) for value in (X.mean(axis=0), X.std(axis=0) / 2))
-    bins = (mean - half < values).astype(np.int32) + (mean + half < values)
-    bins[np.isnan(rows.X)] = MISSING
-    return _with_categories(np.ascontiguousarray(bins.T), rows)
 
 
 def gains(bins: Any, target: Any) -> tuple[Floats, Floats]:

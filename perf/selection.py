@@ -1,0 +1,99 @@
+"""Rankers and the lasso path beside the fastest peers, in CPU seconds.
+
+The file is not called selectors.py, which would hide the module that subprocess needs. Our time
+includes binning, and the order for ties; praznik is handed the bins. A peer's score is its
+agreement with us: the share of picks, of the 20 best features, or of the path's last subset.
+"""
+
+import subprocess
+import tempfile
+import time
+from dataclasses import replace
+
+import numpy as np
+from harness import Row, load, measure
+
+import selbench
+
+TUNED_ON = ("sonar", "madelon", "wide")
+OTHERS = ("wdbc", "vehicle", "spambase", "300x2000")
+PICKS = 50
+
+# Reads the table, and times `work()`. R's own clock counts whole milliseconds, hence the batches.
+R = """
+a <- commandArgs(TRUE)
+cells <- matrix(readBin(a[1], "double", file.size(a[1]) / 8), strtoi(a[2]))
+y <- factor(cells[, 1]); x <- cells[, -1]
+%s
+cpu <- function(n) sum(system.time(for (i in 1:n) work())[1:2]) / n
+answer <- work(); n <- ceiling(0.1 / max(cpu(1), 0.001))
+cat(min(replicate(if (n > 1) 5 else 2, cpu(n))), answer - 1)
+"""
+PRAZNIK = """
+x <- as.data.frame(lapply(as.data.frame(x), factor)); pick <- getExportedValue("praznik", a[3])
+work <- function() pick(x, y, min(ncol(x), strtoi(a[4])), threads = 1)$selection
+"""
+
+
+def cpu(work):
+    """Return the least CPU time of `work` after a warm-up, and what it returned."""
+    answer, times = work(), []
+    while len(times) < 2 or (sum(times) < 0.5 and len(times) < 200):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times), answer
+
+
+def in_r(code, X, y, *arguments):
+    with tempfile.NamedTemporaryFile() as file:
+        np.c_[y, X].astype(float).T.tofile(file.name)
+        words = ["Rscript", "-e", R % code, file.name, *map(str, (len(y), *arguments))]
+        seconds, *answer = subprocess.run(words, capture_output=True, check=True).stdout.split()
+    return float(seconds), list(map(int, answer))
+
+
+def table(name, most_rows=None):
+    dataset = load(name)
+    rows = np.random.default_rng(0).permutation(dataset.n_rows)[:most_rows]
+    return selbench.training_rows(dataset, rows)
+
+
+def ranked(ranker, dataset):
+    """Rank a new data set, which has yet to work out its order for ties."""
+    return np.argsort(-ranker.rank(replace(dataset), np.random.default_rng(0)), kind="stable")
+
+
+def greedy(side, rule, name):
+    from selbench_plugins.rankers import greedy_information
+    from selbench_plugins.rankers._levels_kernel import levels_of
+
+    dataset, ranker = table(name), getattr(greedy_information, rule.title())(picks=PICKS)
+    if side == "selbench":
+        return cpu(lambda: ranked(ranker, dataset))[0], None
+    seconds, picks = in_r(PRAZNIK, levels_of(dataset.X)[0], dataset.y, rule.upper(), PICKS)
+    return seconds, np.isin(picks, ranked(ranker, dataset)[: len(picks)]).mean()
+
+
+def relieff(side, name):
+    from selbench_plugins.rankers.relieff import ReliefF
+
+    # Past 1,000 rows we would take a sample of probes, and the peer would not.
+    dataset = table(name, 1000)
+    if side == "selbench":
+        return cpu(lambda: ranked(ReliefF(), dataset))[0], None
+    import fast_select
+
+    peer = fast_select.ReliefF(n_neighbors=10, discrete_limit=2, backend="cpu", n_jobs=1)
+    X = np.array(dataset.X)
+    seconds, merit = cpu(lambda: peer.fit(X, dataset.y).feature_importances_)
+    return seconds, np.isin(np.argsort(-merit)[:20], ranked(ReliefF(), dataset)[:20]).mean()
+
+
+def rows():
+    for name in (*TUNED_ON, *OTHERS):
+        for rule in ("mrmr", "jmi", "cmim"):
+            ours, peer = (measure(greedy, side, rule, name) for side in ("selbench", "peer"))
+            yield Row(f"{rule}, {name}", ours, "praznik", peer)
+        ours, peer = (measure(relieff, side, name) for side in ("selbench", "peer"))
+        yield Row(f"relieff, {name}", ours, "fast-select", peer)

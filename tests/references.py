@@ -1,0 +1,94 @@
+"""Makes references.json, the answers of praznik, glmnet and WEKA: python tests/references.py
+
+It needs `Rscript` with those two packages, and `weka`. The tests need only the tables below.
+"""
+
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import selbench
+
+STORED = Path(__file__).with_suffix(".json")
+
+
+def stored(*keys):
+    return json.loads(STORED.read_text())[" ".join(map(str, keys))]
+
+
+def scrambled(rows, columns):
+    """Numbers from 0 to 1 that no new version of a random generator changes."""
+    i = np.arange(1, rows * columns + 1).reshape(rows, columns)
+    return (i * i % 1_000_003 * i % 1_000_003 * 7919 + i) % 1_000_003 / 1_000_003
+
+
+def numbers(classes, rows=200, columns=14):
+    """Each column leans on the one before, and the class on some of them."""
+    u = scrambled(rows, columns + 1) - 0.5
+    X = u[:, 1:] + 0.7 * np.roll(u[:, 1:], 1, axis=1)
+    drive = X[:, 0] - X[:, 3] + 0.8 * X[:, 6] + 0.6 * X[:, 9] + u[:, 0]
+    y = drive.argsort().argsort() * classes // rows
+    return selbench.Dataset.from_labels("numbers", X * np.arange(1, columns + 1) + 3, y)
+
+
+def discrete(classes):
+    """Numbers with two to five values, and nominal columns with up to 20."""
+    found, levels = numbers(classes, 600), np.array([3, 2, 4, 5, 3, 2, 8, 4, 3, 20, 2, 5, 6, 3])
+    X = (found.X.argsort(axis=0).argsort(axis=0) / 600) ** 1.3 * levels // 1
+    categories = {j: tuple(map(str, range(levels[j]))) for j in (0, 6, 9, 12)}
+    return selbench.Dataset.from_labels("discrete", X, found.y, categories=categories)
+
+
+def mixed(classes, gaps):
+    """Numbers, a constant and three nominal columns, with this share of the cells missing."""
+    found = numbers(classes, 600)
+    X = np.c_[found.X.round(3), np.ones(600)]
+    X[:, [1, 6, 12]] = X[:, [1, 6, 12]].argsort(axis=0).argsort(axis=0) // 200
+    X[gaps > scrambled(15, 600).T] = np.nan
+    categories = dict.fromkeys((1, 6, 12), ("a", "b", "c"))
+    return selbench.Dataset.from_labels("mixed", X, found.y, categories=categories)
+
+
+def in_r(found, code):
+    with tempfile.NamedTemporaryFile() as file:
+        np.savetxt(file.name, np.c_[found.y, found.X])
+        read = f"t <- as.matrix(read.table('{file.name}')); y <- factor(t[, 1]); x <- t[, -1]"
+        said = subprocess.check_output(["Rscript", "-e", f"{read}; cat({code})"])
+    return list(map(json.loads, said.split()))
+
+
+def in_weka(found, evaluator, search):
+    kinds = [
+        f"{{{','.join(map(str, range(len(found.categories[j]))))}}}"
+        if j in found.categories
+        else "numeric"
+        for j in range(found.n_features)
+    ] + [f"{{{','.join(map(str, range(found.n_classes)))}}}"]
+    lines = ["@relation r", *(f"@attribute x{j} {kind}" for j, kind in enumerate(kinds)), "@data"]
+    lines += [",".join(f"{cell:.12g}" for cell in row) for row in np.c_[found.X, found.y]]
+    with tempfile.NamedTemporaryFile(suffix=".arff") as file:
+        Path(file.name).write_text("\n".join(lines).replace("nan", "?"))
+        name, *options = f"weka.attributeSelection.{evaluator}".split()
+        words = [*options, "-i", file.name, "-s", f"weka.attributeSelection.{search}"]
+        return subprocess.check_output(["weka", "-c", name, "--", *words], text=True)
+
+
+def answers():
+    for classes in (2, 4):
+        for rule in ("mrmr", "jmi", "cmim"):
+            factors = "as.data.frame(lapply(as.data.frame(x), factor))"
+            code = f"praznik::{rule.upper()}({factors}, y, 14)$selection - 1"
+            yield (rule, classes), in_r(discrete(classes), code)
+        for gaps in (0, 0.15):
+            said = in_weka(mixed(classes, gaps), "ChiSquaredAttributeEval", "Ranker")
+            merits = {int(j): float(m) for m, j in re.findall(r"([\d.]+) +\d+ x(\d+)", said)}
+            yield ("chi2", classes, gaps), [merits[j] for j in range(15)]
+
+
+if __name__ == "__main__":
+    entries = (f'"{" ".join(map(str, key))}": {json.dumps(value)}' for key, value in answers())
+    STORED.write_text("{\n" + ",\n".join(entries) + "\n}\n")
