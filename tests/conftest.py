@@ -145,6 +145,8 @@ SELECTORS = [
     {"name": "random"},
     {"name": "sequential", "floating": True},
     {"name": "rfe"},
+    {"name": "boruta", "trees": 20, "rounds": 12},
+    {"name": "stability", "base": "top_k", "pairs": 2},
     {"name": "sklearn", "estimator": "sklearn.feature_selection.SelectPercentile"},
     *({"name": "top_k", "ranker": r["name"]} for r in selbench.plugins("ranker").records()),
 ]

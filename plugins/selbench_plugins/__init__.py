@@ -43,6 +43,7 @@ from selbench_plugins.readers import (
 )
 from selbench_plugins.resamplers import copies, smote
 from selbench_plugins.selectors import (
+    boruta,
     entropy,
     exhaustive,
     fixed,
@@ -53,6 +54,7 @@ from selbench_plugins.selectors import (
     random,
     rfe,
     sequential,
+    stability,
     top_k,
 )
 from selbench_plugins.selectors.sklearn import SklearnSelector
@@ -115,6 +117,8 @@ def selbench_selectors() -> Components:
         "sequential": sequential.Sequential,
         "rfe": rfe.Rfe,
         "top_k": top_k.TopK,
+        "boruta": boruta.Boruta,
+        "stability": stability.Stability,
         "sklearn": SklearnSelector,
         "imported": imported.Imported,
     }

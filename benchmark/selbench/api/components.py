@@ -122,6 +122,10 @@ class Scorer(Protocol):
         """The most distinct subsets that may be scored, if there is a limit."""
 
     @property
+    def is_spent(self) -> bool:
+        """Whether the budget of subsets or of seconds has run out."""
+
+    @property
     def costs(self) -> Floats | None:
         """The cost of each feature, if the user gave costs."""
 

@@ -83,6 +83,11 @@ class Budget:
     def left(self) -> int | None:
         return None if self._subsets is None else self._subsets - self.spent
 
+    @property
+    def is_spent(self) -> bool:
+        late = self._deadline is not None and time.monotonic() >= self._deadline
+        return late or (self.left is not None and self.left <= 0)
+
     @contextmanager
     def halved(self) -> Iterator[None]:
         """Keep half of it back for a later search."""

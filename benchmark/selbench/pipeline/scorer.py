@@ -134,6 +134,10 @@ class InnerScorer:
         return self._unpack(list(self._memo))
 
     @property
+    def is_spent(self) -> bool:
+        return self._scoring.budget.is_spent
+
+    @property
     def n_scored(self) -> int:
         return len(self._memo)
 
