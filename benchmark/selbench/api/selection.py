@@ -7,6 +7,8 @@ import numpy as np
 
 from selbench.api.arrays import Floats, Ints, Mask, Rng
 
+_MASKS_TO_AMEND, _CELLS_FOR_A_CHANGE = 4, 100
+
 
 class SearchOver(Exception):
     """Raised by the scorer when the search must stop.
@@ -49,7 +51,9 @@ class Limits:
 
     def prefers(self, mask: Mask, other: Mask) -> bool:
         """Say whether `mask` wins a tie: of the features in which they differ, it has the first."""
-        return mask[self.in_turn].tobytes() > other[self.in_turn].tobytes()
+        differing = (mask != other).nonzero()[0]
+        places = differing if self.tie_order is None else self.tie_order[differing]
+        return bool(len(differing) and mask[differing[places.argmin()]])
 
     def narrowed(self, candidates: Mask) -> "Limits":
         """Return the limits for masks over only some features, which include all of `keep`."""
@@ -59,9 +63,16 @@ class Limits:
 
     def allow(self, masks: Mask) -> Mask:
         """Say for each mask whether it is within the limits."""
-        sizes = masks.sum(axis=-1)
-        kept = masks[..., self.keep].all(axis=-1)
-        return np.asarray((sizes >= self.fewest) & (sizes <= self.most) & kept)
+        # Counting packed bits is ten times as quick on wide data.
+        sizes = np.bitwise_count(np.packbits(masks != 0, axis=-1)).sum(axis=-1)
+        allowed = (sizes >= self.fewest) & (sizes <= self.most)
+        if len(self._kept):
+            allowed &= masks[..., self._kept].all(axis=-1)
+        return np.asarray(allowed)
+
+    @cached_property
+    def _kept(self) -> Ints:
+        return np.flatnonzero(self.keep)
 
     def best(self, merit: Floats, size: int) -> Mask:
         """Return the features that must stay, filled by merit to the allowed size nearest `size`.
@@ -75,7 +86,7 @@ class Limits:
     def repair(self, masks: Mask, rng: Rng) -> Mask:
         """Return a batch within the limits, adding or dropping as few features as it takes."""
         repaired: Mask = np.asarray(masks, dtype=bool) | self.keep
-        for i in np.flatnonzero(~self.allow(repaired)):
+        for i in (~self.allow(repaired)).nonzero()[0].tolist():
             mask = repaired[i]
             repaired[i] = self.best(mask + rng.random(len(mask)), int(mask.sum()))
         return repaired
@@ -84,3 +95,24 @@ class Limits:
         """Draw allowed masks whose sizes are spread log-uniformly, so small ones are common."""
         sizes = np.exp(rng.uniform(np.log(self.fewest), np.log(self.most + 1), count))
         return np.array([self.best(rng.random(len(self.keep)), int(size)) for size in sizes])
+
+
+def keys_of(masks: Mask) -> list[bytes]:
+    """Return each mask of a batch as packed bits, to look it up by."""
+    packed = np.ascontiguousarray(np.packbits(masks, axis=1))
+    keys: list[bytes] = packed.view(f"V{packed.shape[1]}").ravel().tolist()
+    return keys
+
+
+def changes_from_first(masks: Mask) -> tuple[Ints, Ints] | None:
+    """Return the rows and columns in which masks differ from the first, if those are very few.
+
+    They are in a step of a sequential search on wide data. Amending the work for the first mask is
+    then quicker than going through all columns.
+    """
+    if len(masks) < _MASKS_TO_AMEND or masks.shape[1] < _CELLS_FOR_A_CHANGE:
+        return None
+    changed = (masks != masks[0]).ravel()
+    if np.count_nonzero(changed) * _CELLS_FOR_A_CHANGE > len(changed):
+        return None
+    return np.divmod(changed.nonzero()[0], masks.shape[1])

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from selbench.api.arrays import Floats, Mask
+from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.components import Metric, trait
 from selbench.api.selection import Limits, SearchOver
 
@@ -46,11 +46,11 @@ class Goal:
         costs = None if self.costs is None else self.costs[candidates]
         return replace(self, limits=self.limits.narrowed(candidates), costs=costs)
 
-    def fitness(self, masks: Mask, values: Floats) -> Floats:
-        """Return each mask's fitness, given the metric's values. Higher is better."""
-        weight, share = self.size_weight, masks.sum(axis=1) / self.whole_size
+    def fitness(self, sizes: Ints, values: Floats) -> Floats:
+        """Return each subset's fitness, given its size and its metric. Higher is better."""
+        weight, share = self.size_weight, sizes / self.whole_size
         fitness = (1 - weight) * self.sign * values + weight * (1 - share)
-        return np.where(np.isnan(fitness), -np.inf, fitness.round(DECIMALS))
+        return np.asarray(np.fmax(fitness.round(DECIMALS), -np.inf))
 
     def losses(self, masks: Mask, values: Mapping[str, Floats]) -> Floats:
         """Return masks x objectives, given each metric's values. 0 is best and 1 is poor."""

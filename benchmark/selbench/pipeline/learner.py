@@ -39,7 +39,15 @@ class Votes:
 
     @classmethod
     def likeliest(cls, probabilities: Floats) -> Self:
-        return cls(probabilities.argmax(axis=2), probabilities)
+        return cls(likeliest(probabilities), probabilities)
+
+
+def likeliest(probabilities: Floats) -> Ints:
+    """Return each row's likeliest class. Of equals, the first."""
+    if probabilities.shape[2] == 2:
+        # argmax starts afresh on each row, which takes ten times as long.
+        return (probabilities[:, :, 1] > probabilities[:, :, 0]).astype(np.int64)
+    return np.asarray(probabilities.argmax(axis=2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +63,7 @@ class Classes:
         """Turn votes into predictions, by the learner's rule and in the data set's codes."""
         labels = votes.labels
         if learner.balance and votes.calibrated:
-            labels = (votes.probabilities / self.shares).argmax(axis=2)
+            labels = likeliest(votes.probabilities / self.shares)
         probabilities = np.zeros((*labels.shape, len(self.names)))
         probabilities[:, :, self.present] = votes.probabilities
         found = Predictions(

@@ -10,6 +10,7 @@ from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.components import Model, offers, trait
 from selbench.api.dataset import Dataset
 from selbench.api.predictions import Predictions
+from selbench.api.selection import changes_from_first
 from selbench.api.train_test import PreparedSplit
 from selbench.pipeline.learner import Learner, Training, Votes
 from selbench.pipeline.wrapped import fit_estimator
@@ -18,7 +19,7 @@ from selbench.pipeline.wrapped import fit_estimator
 def fit_model(learner: Learner, training: Training, masks: Mask) -> Callable[[Floats], Votes]:
     """Return a model for each mask, as one function from prepared rows to their votes."""
     classifier, split = learner.classifier, training.split
-    columns = np.ascontiguousarray(masks[:, split.owner])
+    columns = _columns_of(masks, split.owner)
     if split.n_classes > 1 and offers(classifier, "fit_model"):
         return OwnModel(classifier.fit_model(split, columns), len(masks), split.n_classes)
     if _has_batch_path(classifier, split):
@@ -41,29 +42,36 @@ class Predictor:
     ) -> None:
         prepared = training.preparation.applied(dataset.X[test])
         split = replace(training.split, test=prepared, out_of_bag=out_of_bag)
-        self._learner, self._training = learner, replace(training, split=split)
-        self._truth = dataset.y[test]
+        self.learner, self._training = learner, replace(training, split=split)
+        self.truth, self.classes = dataset.y[test], training.classes
         self._probabilities = probabilities or learner.balance or learner.threshold is not None
-        classifier = learner.classifier
-        self._batch = _batch(classifier, split) if _has_batch_path(classifier, split) else None
+        self.has_batch_path = _has_batch_path(learner.classifier, split)
+        if self.has_batch_path:
+            self._batch = _batch(learner.classifier, split)
 
     @property
     def cells(self) -> int:
         """The size of one mask's answer."""
-        return len(self._truth) * len(self._training.classes.names)
+        return len(self.truth) * len(self.classes.names)
 
     def __call__(self, masks: Mask) -> Predictions:
         split = self._training.split
-        columns = np.ascontiguousarray(masks[:, split.owner])
-        if self._batch is not None:
-            votes = _votes(self._batch(columns), (len(masks), len(split.test), split.n_classes))
+        if self.has_batch_path:
+            votes = Votes.likeliest(require_finite(self.own_probabilities(masks)))
         else:
             # One at a time, so that the fitted estimators need not all be held.
+            columns = _columns_of(masks, split.owner)
             votes = _joined([self._one_estimator(own)(split.test) for own in columns])
-        return self._training.classes.decided(votes, self._learner, self._truth)
+        return self.classes.decided(votes, self.learner, self.truth)
+
+    def own_probabilities(self, masks: Mask) -> Floats:
+        """Return what the batch path says, in the model's own class codes."""
+        split = self._training.split
+        answer = self._batch(_columns_of(masks, split.owner))
+        return _shaped(answer, (len(masks), len(split.test), split.n_classes))
 
     def _one_estimator(self, columns: Mask) -> "Estimators":
-        return Estimators(self._learner, self._training, columns[None], self._probabilities)
+        return Estimators(self.learner, self._training, columns[None], self._probabilities)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +83,9 @@ class OwnModel:
     n_classes: int
 
     def __call__(self, test: Floats) -> Votes:
-        return _votes(self.model(test), (self.n_masks, len(test), self.n_classes))
+        return Votes.likeliest(
+            _checked(self.model(test), (self.n_masks, len(test), self.n_classes))
+        )
 
 
 class Estimators:
@@ -129,6 +139,23 @@ class _KeptRows:
         return _batch(self.classifier, replace(self.split, test=test))(self.columns)
 
 
+def _columns_of(masks: Mask, owner: Ints) -> Mask:
+    """Return masks over features as new masks over the prepared columns."""
+    if len(owner) == masks.shape[1]:
+        return masks.copy()
+    changes = changes_from_first(masks)
+    if changes is None:
+        return masks.take(owner, axis=1)
+    rows, features = changes
+    columns = np.tile(masks[0].take(owner), (len(masks), 1))
+    at, ends = np.searchsorted(owner, [features, features + 1])
+    while len(rows):
+        columns[rows, at] ^= True
+        more = at + 1 < ends
+        rows, at, ends = rows[more], at[more] + 1, ends[more]
+    return columns
+
+
 def _has_batch_path(classifier: Any, split: PreparedSplit) -> bool:
     return offers(classifier, "batch") or split.n_classes == 1
 
@@ -151,14 +178,20 @@ def _built(learner: Learner, split: PreparedSplit) -> Any:
     return estimator
 
 
-def _votes(probabilities: Floats, shape: tuple[int, ...]) -> Votes:
-    return Votes.likeliest(_checked(probabilities, shape))
-
-
 def _checked(answer: Any, shape: tuple[int, ...]) -> Floats:
+    return require_finite(_shaped(answer, shape))
+
+
+def _shaped(answer: Any, shape: tuple[int, ...]) -> Floats:
     probabilities = np.asarray(answer, dtype=np.float64)
-    if probabilities.shape != shape or not np.isfinite(probabilities).all():
+    if probabilities.shape != shape:
         raise ValueError(f"the classifier must give finite probabilities of shape {shape}")
+    return probabilities
+
+
+def require_finite(probabilities: Floats) -> Floats:
+    if not np.isfinite(probabilities).all():
+        raise ValueError("the classifier must give finite probabilities, not NaN or infinity")
     return probabilities
 
 

@@ -4,17 +4,18 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.dataset import Dataset
-from selbench.api.selection import Limits
+from selbench.api.selection import Limits, keys_of
 from selbench.api.train_test import Split
 from selbench.pipeline.goal import Budget, Goal
-from selbench.pipeline.inner import Inner, measure
+from selbench.pipeline.inner import Inner
 from selbench.pipeline.learner import Learner
-from selbench.pipeline.models import Predictor
+from selbench.pipeline.measuring import Measurer
 from selbench.pipeline.prepare import training_rows
 
 # A search has stalled after this many calls, and this many masks, without a new subset.
@@ -22,11 +23,14 @@ _STALL_CALLS, _STALL_MASKS = 100, 2000
 _CELLS_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class _Score:
+class _Score(NamedTuple):
     fitness: float
-    values: Floats  # one a metric
-    folds: Floats  # metrics x inner folds
+    size: int
+    table: Floats  # a row a metric: its value, and then its value in each inner fold
+
+    @property
+    def values(self) -> Floats:
+        return self.table[:, 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +54,7 @@ class InnerScorer:
         self._main = self._names.index(goal.metric)
         self._width = len(goal.limits.keep)
         self._memo: dict[bytes, _Score] = {}
-        self._best, self._best_rank = b"", (False, -math.inf, -math.inf)
+        self._best, self._best_rank = goal.limits.keep, (False, -math.inf, -math.inf)
         self._front = np.empty((0, len(goal.objectives)))
         self._since_gain = self._idle_calls = self._idle_masks = 0
         # The scorer that this one was narrowed from, and which of its features it has.
@@ -64,11 +68,11 @@ class InnerScorer:
         return [how.given] if how.given else how.inner.splits(self.rows)
 
     @cached_property
-    def predictors(self) -> Sequence[Predictor]:
-        how, wanted = self._scoring, self._goal.needs_probabilities
-        return [
-            next(how.inner.predictors([how.learner], self.rows, s, wanted)) for s in self.splits
-        ]
+    def _measurer(self) -> Measurer:
+        inner, learner = self._scoring.inner, self._scoring.learner
+        wanted = self._goal.needs_probabilities
+        predictors = [next(inner.predictors([learner], self.rows, s, wanted)) for s in self.splits]
+        return Measurer(predictors, list(self._goal.metrics.values()))
 
     def narrowed(self, candidates: Mask) -> "InnerScorer":
         (kept,) = self._batch(candidates) | self.limits.keep
@@ -119,19 +123,20 @@ class InnerScorer:
         return losses
 
     def fold_scores(self, mask: Mask) -> Floats:
-        return np.array(self._score_of(mask).folds[self._main])
+        return np.array(self._score_of(mask).table[self._main, 1:])
 
     def known(self, masks: Mask) -> Mask:
-        return np.array([key in self._memo for key in _keys(self._batch(masks))], dtype=bool)
+        return np.array([key in self._memo for key in keys_of(self._batch(masks))], dtype=bool)
 
     def values(self, mask: Mask) -> dict[str, float]:
         """Return each metric's inner score for a mask, or nothing if it was never scored."""
-        score = self._memo.get(_keys(mask[None])[0])
+        score = self._memo.get(keys_of(mask[None])[0])
         return {} if score is None else dict(zip(self._names, score.values.tolist(), strict=True))
 
     @property
     def scored(self) -> Mask:
-        return self._unpack(list(self._memo))
+        packed = np.frombuffer(b"".join(self._memo), np.uint8).reshape(-1, -(-self._width // 8))
+        return np.unpackbits(packed, axis=1, count=self._width).view(bool)
 
     @property
     def is_spent(self) -> bool:
@@ -144,15 +149,15 @@ class InnerScorer:
     @property
     def trace(self) -> Floats:
         """The metric of each subset in `scored`."""
-        return np.array([score.values[self._main] for score in self._memo.values()])
+        return np.array([score.table[self._main, 0] for score in self._memo.values()])
 
     @property
     def best(self) -> Mask:
         if not self._memo:
             return self._best_unscored()
-        mask = np.array(self._unpack([self._best])[0])
+        mask = self._best.copy()
         # A walk may be stopped before it comes within the limits.
-        return mask if self._best_rank[0] else self.limits.best(mask * 1.0, int(mask.sum()))
+        return mask if self._best_rank[0] else self.limits.best(mask.astype(float), int(mask.sum()))
 
     def _best_unscored(self) -> Mask:
         """Answer for a search whose budget went on other scorers."""
@@ -169,7 +174,7 @@ class InnerScorer:
         return score
 
     def _batch(self, masks: Mask) -> Mask:
-        batch = np.atleast_2d(np.asarray(masks))
+        batch = np.array(masks, ndmin=2, copy=None)
         binary = batch.dtype == bool or np.isin(batch, (0, 1)).all()
         if batch.ndim != 2 or batch.shape[1] != self._width or not binary:
             raise ValueError(
@@ -182,7 +187,7 @@ class InnerScorer:
         self, masks: Mask, limits: Limits, stand_ins: Sequence[Mask] = ()
     ) -> list[_Score | None]:
         batch = self._batch(masks)
-        keys = _keys(batch)
+        keys = keys_of(batch)
         allowed = limits.allow(batch).tolist()
         new = {key: i for i, key in enumerate(keys) if allowed[i] and key not in self._memo}
         self._watch_for_stall(bool(new), len(keys))
@@ -190,7 +195,8 @@ class InnerScorer:
         while waiting:
             room = self._room()
             chunk, waiting = waiting[:room], waiting[room:]
-            self._evaluate(batch[chunk], [keys[i] for i in chunk], [s[chunk] for s in stand_ins])
+            some = batch if len(chunk) == len(batch) else batch.take(chunk, axis=0)
+            self._evaluate(some, [keys[i] for i in chunk], [s[chunk] for s in stand_ins])
         return [self._memo[key] if ok else None for key, ok in zip(keys, allowed, strict=True)]
 
     def _watch_for_stall(self, progress: bool, count: int) -> None:
@@ -209,38 +215,33 @@ class InnerScorer:
             if self._since_gain >= patience:
                 raise budget.stop("patience")
             room = min(room, patience - self._since_gain)
-        cells = sum(predictor.cells for predictor in self.predictors)
-        return int(min(room, max(1, _CELLS_AT_ONCE // cells)))
+        return int(min(room, max(1, _CELLS_AT_ONCE // self._measurer.cells)))
 
     def _evaluate(self, masks: Mask, keys: list[bytes], stand_ins: Sequence[Mask]) -> None:
         """`stand_ins`, if any, are the masks that take the place of `masks` in each split."""
-        asked = stand_ins or [masks] * len(self.predictors)
-        parts = [predictor(own) for predictor, own in zip(self.predictors, asked, strict=True)]
-        measured = [measure(metric, parts) for metric in self._goal.metrics.values()]
-        values, folds = (np.stack(arrays, axis=1) for arrays in zip(*measured, strict=True))
-        fitness = self._goal.fitness(masks, values[:, self._main]).tolist()
+        tables = self._measurer(stand_ins or [masks] * len(self.splits))
+        sizes = [int.from_bytes(key).bit_count() for key in keys]
+        fitness = self._goal.fitness(np.array(sizes), tables[:, self._main, 0]).tolist()
         self._scoring.budget.spent += len(masks)
-        self._record(masks, keys, list(map(_Score, fitness, values, folds)))
+        self._record(masks, keys, list(map(_Score, fitness, sizes, tables)))
 
     def _record(self, masks: Mask, keys: list[bytes], scores: list[_Score]) -> None:
-        allowed, sizes = self.limits.allow(masks).tolist(), masks.sum(axis=1).tolist()
+        fewest, most = self.limits.fewest, self.limits.most
         for i, (key, score) in enumerate(zip(keys, scores, strict=True)):
             if self._memo.setdefault(key, score) is not score:
                 continue
-            rank = (allowed[i], score.fitness, -sizes[i])
+            # Only its size can put a scored subset outside the limits.
+            rank = (fewest <= score.size <= most, score.fitness, -score.size)
             gain = rank > self._best_rank
-            if gain or (rank == self._best_rank and self._wins_tie(masks[i])):
-                self._best, self._best_rank = key, rank
+            if gain or (rank == self._best_rank and self.limits.prefers(masks[i], self._best)):
+                self._best, self._best_rank = masks[i].copy(), rank
             if self._goal.patience is not None:
                 if self._goal.objectives:
                     gain = self._extends_front(masks[i], score.values)
                 self._since_gain = 0 if gain else self._since_gain + 1
         if self._parent is not None:
             wide = self.widened(masks)
-            self._parent._record(wide, _keys(wide), scores)
-
-    def _wins_tie(self, mask: Mask) -> bool:
-        return self.limits.prefers(mask, self._unpack([self._best])[0])
+            self._parent._record(wide, keys_of(wide), scores)
 
     def _extends_front(self, mask: Mask, values: Floats) -> bool:
         losses = self._losses(mask[None], values[None])
@@ -254,15 +255,7 @@ class InnerScorer:
             raise ValueError("scorer.objectives() needs the selector to declare `objectives`")
         return self._goal.losses(masks, dict(zip(self._names, values.T, strict=True)))
 
-    def _unpack(self, keys: list[bytes]) -> Mask:
-        packed = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(-1, -(-self._width // 8))
-        return np.unpackbits(packed, axis=1, count=self._width).view(bool)
-
 
 def _fitness(scores: list[_Score | None], masks: Mask) -> Floats:
     fitness = np.array([-np.inf if score is None else score.fitness for score in scores])
     return fitness if np.ndim(masks) == 2 else fitness[0]
-
-
-def _keys(masks: Mask) -> list[bytes]:
-    return [row.tobytes() for row in np.packbits(masks, axis=1)]

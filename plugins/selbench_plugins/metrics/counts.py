@@ -2,6 +2,7 @@
 
 With two classes they are about the positive one. With more they are the mean over the classes
 that occur, each against the rest. `trials` gives the count behind a share, for its interval.
+`of_confusion` scores any stack of confusion matrices, so a search needs one call for all folds.
 """
 
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from selbench import Floats, Ints, Predictions
+from selbench import Floats, Ints, Mask, Predictions
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Accuracy:
     def score(self, predictions: Predictions) -> Floats:
         return np.asarray((predictions.labels == predictions.truth).mean(axis=1))
 
+    def of_confusion(self, confusion: Ints, positive: int) -> Floats:
+        return np.asarray(np.einsum("...ii", confusion) / np.einsum("...ij->...", confusion))
+
     def trials(self, confusion: Floats, positive: int) -> float:
         return float(confusion.sum())
 
@@ -31,19 +35,22 @@ class _Share:
     always = True
 
     def score(self, predictions: Predictions) -> Floats:
-        hits, tries = self._parts(*_two_by_two(predictions.confusion))
+        return self.of_confusion(predictions.confusion, predictions.positive)
+
+    def of_confusion(self, confusion: Ints, positive: int) -> Floats:
+        tp, fn, fp, tn = _two_by_two(confusion)
+        hits, tries = self._parts(tp, fn, fp, tn)
         shares = np.divide(hits, tries, out=np.zeros(hits.shape), where=tries > 0)
-        if len(predictions.present) < 2:
-            return np.full(len(shares), np.nan)
-        return np.asarray(shares[:, self._classes(predictions)].mean(axis=1))
+        present = tp + fn > 0
+        return np.where(present.sum(axis=-1) < 2, np.nan, self._mean(shares, present, positive))
 
     def trials(self, confusion: Floats, positive: int) -> float:
         tries = self._parts(*_two_by_two(confusion))[1]
         tries = tries[[positive]] if len(tries) == 2 else tries[tries > 0]
         return _harmonic_total(tries)
 
-    def _classes(self, predictions: Predictions) -> Ints:
-        return predictions.judged
+    def _mean(self, shares: Floats, present: Mask, positive: int) -> Floats:
+        return shares[..., positive] if shares.shape[-1] == 2 else _mean_where(shares, present)
 
     def _parts(self, tp: Any, fn: Any, fp: Any, tn: Any) -> tuple[Any, Any]:
         raise NotImplementedError
@@ -65,8 +72,8 @@ class BalancedAccuracy(Sensitivity):
         sizes = confusion.sum(axis=1)
         return _harmonic_total(sizes[sizes > 0])
 
-    def _classes(self, predictions: Predictions) -> Ints:
-        return predictions.present
+    def _mean(self, shares: Floats, present: Mask, positive: int) -> Floats:
+        return _mean_where(shares, present)
 
 
 @dataclass(frozen=True)
@@ -109,17 +116,26 @@ class Mcc:
     bounds = (-1.0, 1.0)
 
     def score(self, predictions: Predictions) -> Floats:
-        confusion, n = predictions.confusion.astype(float), len(predictions.truth)
-        true, called = confusion.sum(axis=2), confusion.sum(axis=1)
-        covariance = n * np.trace(confusion, axis1=1, axis2=2) - (true * called).sum(axis=1)
-        spread = np.sqrt((n**2 - (true**2).sum(axis=1)) * (n**2 - (called**2).sum(axis=1)))
+        return self.of_confusion(predictions.confusion, predictions.positive)
+
+    def of_confusion(self, confusion: Ints, positive: int) -> Floats:
+        true, called = confusion.sum(axis=-1, dtype=float), confusion.sum(axis=-2, dtype=float)
+        n = true.sum(axis=-1)
+        covariance = n * np.einsum("...ii", confusion) - (true * called).sum(axis=-1)
+        spread = np.sqrt((n**2 - (true**2).sum(axis=-1)) * (n**2 - (called**2).sum(axis=-1)))
         return np.asarray(covariance / np.where(spread > 0, spread, 1.0))
 
 
 def _two_by_two(confusion: Any) -> tuple[Any, Any, Any, Any]:
-    tp = np.diagonal(confusion, axis1=-2, axis2=-1)
-    fn, fp = confusion.sum(axis=-1) - tp, confusion.sum(axis=-2) - tp
-    return tp, fn, fp, confusion.sum(axis=(-2, -1))[..., None] - tp - fn - fp
+    # On such short axes, einsum adds up several times as quickly as sum does.
+    tp, true = confusion.diagonal(0, -2, -1), np.einsum("...ij->...i", confusion)
+    fp = np.einsum("...ij->...j", confusion) - tp
+    return tp, true - tp, fp, np.einsum("...i->...", true)[..., None] - true - fp
+
+
+def _mean_where(shares: Floats, present: Mask) -> Floats:
+    count = np.maximum(present.sum(axis=-1), 1)
+    return np.asarray(np.where(present, shares, 0.0).sum(axis=-1) / count)
 
 
 def _harmonic_total(sizes: Floats) -> float:

@@ -10,6 +10,10 @@ import numpy as np
 from selbench import Context, Dataset, Ints, Limits, Mask, Rng, Scorer, SearchOver, Unfit, option
 from selbench.toolkit import remark_on_ties
 
+# A step's masks are made in lots that stay in the processor's cache. The lots are few, because
+# the scorer takes many calls for known masks to mean that a search has stalled.
+_CELLS_AT_ONCE, _MOST_LOTS = 2_000_000, 32
+
 
 @dataclass(frozen=True)
 class Sequential:
@@ -103,8 +107,17 @@ def _best_step(scorer: Scorer, mask: Mask, adding: bool, spared: Mask) -> _Step 
     movable = turn[((mask != adding) & ~spared)[turn]]
     if not len(movable) or (not adding and mask.sum() == 1):
         return None
-    neighbours = np.tile(mask, (len(movable), 1))
-    neighbours[np.arange(len(movable)), movable] = adding
-    fitness = scorer.on_the_way(neighbours)
+    lots = min(1 + len(movable) * len(mask) // _CELLS_AT_ONCE, _MOST_LOTS, len(movable))
+    fitness = np.concatenate(
+        [scorer.on_the_way(_flipped(mask, some)) for some in np.array_split(movable, lots)]
+    )
     best = fitness.argmax()
-    return _Step(float(fitness[best]), neighbours[best].copy(), movable[fitness == fitness[best]])
+    (found,) = _flipped(mask, movable[[best]])
+    return _Step(float(fitness[best]), found, movable[fitness == fitness[best]])
+
+
+def _flipped(mask: Mask, features: Ints) -> Mask:
+    """Return one copy of the mask for each of the features, with that one added or dropped."""
+    masks = np.tile(mask, (len(features), 1))
+    masks[np.arange(len(features)), features] ^= True
+    return masks
