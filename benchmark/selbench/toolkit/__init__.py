@@ -1,5 +1,6 @@
 """Help for those who write selectors and protocols. The built-in ones are made of these parts."""
 
+from selbench.api.selection import changes_from_first
 from selbench.toolkit.breeding import Breeding
 from selbench.toolkit.findings import (
     remark_on_chance,
@@ -17,6 +18,7 @@ __all__ = [
     "Outer",
     "Pick",
     "Ranked",
+    "changes_from_first",
     "class_counts_by_unit",
     "front_of",
     "n_units",

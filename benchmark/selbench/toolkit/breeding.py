@@ -1,13 +1,15 @@
 """A base for selectors that run one of pymoo's algorithms on masks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from selbench.api.arrays import Rng
 from selbench.api.components import Scorer
 from selbench.api.options import option
-from selbench.api.selection import Limits
+from selbench.api.selection import Limits, SearchOver
+from selbench.toolkit import tournaments
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,18 @@ class Breeding:
     imports: ClassVar[tuple[str, ...]] = ("selbench.toolkit.operators",)
 
     def evolve(self, scorer: Scorer, rng: Rng, algorithm: Callable[..., Any] | None = None) -> None:
-        """Run a pymoo algorithm to its last generation, or until the scorer ends the search.
+        """Run an algorithm to its last generation, or until the scorer ends the search.
 
         It minimises the `objectives` that the selector declares, or else improves the fitness.
-        `algorithm` is a class such as NSGA2. By default it is a GA with binary tournaments.
+        `algorithm` is pymoo's, such as NSGA2. By default it is a GA with binary tournaments.
         """
-        from selbench.toolkit import operators
+        with suppress(SearchOver):
+            if algorithm is None:
+                tournaments.evolve(self, scorer, rng)
+            else:
+                from selbench.toolkit import operators
 
-        operators.evolve(algorithm or operators.tournament_ga, self, scorer, rng)
+                operators.evolve(algorithm, self, scorer, rng)
 
     def expected_subsets(self, limits: Limits) -> int:
         return min(self.population * self.generations, 1 << min(len(limits.keep), 60))

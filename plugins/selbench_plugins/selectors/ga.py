@@ -10,6 +10,8 @@ from selbench.toolkit import Breeding
 class GeneticAlgorithm(Breeding):
     """A genetic algorithm that returns the best subset it ever saw."""
 
+    imports = ()
+
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Mask:
         self.evolve(scorer, rng)
         return scorer.best
