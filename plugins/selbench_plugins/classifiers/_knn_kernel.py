@@ -1,197 +1,273 @@
 """k nearest neighbours by brute force, for a batch of masks.
 
-Rows that tie at the k-th distance share the places that are left, so no order of rows counts.
+Test rows come in tiles, one row a lane. Two short cuts change no vote: on tall data a first look
+in single precision drops most training rows, and a mask that is close to the batch's first only
+amends that one's distances.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from selbench import first_use, kernel, kernel_step
-from selbench_plugins.classifiers._distance_kernel import chosen_columns, distances
+from selbench_plugins.classifiers._lanes import (
+    DOUBLES,
+    LINE,
+    SINGLES,
+    aligned,
+    flags,
+    larger,
+    load,
+    magnitude,
+    moved,
+    store,
+)
+from selbench_plugins.classifiers._nearest_kernel import (
+    ABREAST,
+    TIE,
+    Classes,
+    Indices,
+    Rule,
+    Table,
+    distances,
+    fill,
+    keep_least,
+    settle,
+    vote,
+)
+from selbench_plugins.classifiers._pointers import Array, Pointer, pointer
+from selbench_plugins.classifiers._shortlist_kernel import (
+    Rough,
+    round_rows,
+    round_tiles,
+    rows_for_half,
+    shortlist,
+)
 
-Array = Any
+i64: Any = np.int64
 
-# Training rows are taken in blocks that stay in the processor's cache.
-_BLOCK = 512
-# Distances or votes that differ by no more than this share differ by rounding alone.
-_TIE = 1e-10
-
-
-class Rows(NamedTuple):
-    """Training rows, sorted by class within each block so that ties are quick to count."""
-
-    by_column: Array
-    y: Array
-    starts: Array  # blocks x classes + 1: where each class starts in the block
-    visits: Array  # each block's rows, with the classes mixed: the nearest are then met early
+# The first look pays from this many training rows for each neighbour.
+_ROWS_FOR_A_SHORTLIST = 80
+# Amending pays if a mask has this many columns for each that changed, and for the checks.
+_COLUMNS_FOR_A_CHANGE, _COLUMNS_FOR_CHECKS = 4, 40
+_MOST_KEPT_DISTANCES = 2**23
+_EVERY_LANE = 2**DOUBLES - 1
 
 
-def arranged(train: Array, y: Array, n_classes: int) -> Rows:
-    blocks = np.arange(len(y)) // _BLOCK
-    cells = blocks * n_classes + y
-    order = np.argsort(cells, kind="stable")
-    sizes = np.bincount(cells, minlength=(blocks[-1] + 1) * n_classes).reshape(-1, n_classes)
-    starts = np.zeros((len(sizes), n_classes + 1), np.int64)
-    starts[:, 1:] = sizes.cumsum(axis=1)
-    # Multiples of the golden ratio, less their whole part, are spread evenly at every length.
-    visits = np.argsort(blocks + np.arange(len(y)) * 0.6180339887 % 1) % _BLOCK
-    by_column = np.array(train[order].T, order="C")
-    return Rows(by_column, y[order].astype(np.int64), starts, visits.astype(np.uint16))
+class _Work(NamedTuple):
+    """One split, and room to work on it."""
+
+    train: Table
+    every_row: Indices
+    classes: Classes
+    tiles: Pointer
+    n_tiles: int
+    n_test: int
+    rule: Rule
+    least: Pointer
+    shares: Pointer
+    found: Pointer
+    spare: Pointer
+    listed: Pointer
+
+
+def tiled(test: Array) -> Array:
+    """Return test rows as tiles x columns x lanes. The last row fills the lanes that are left."""
+    n_tiles, width = -(-len(test) // DOUBLES), test.shape[1]
+    size, room = n_tiles * width * DOUBLES, np.empty(n_tiles * width * DOUBLES + LINE)
+    start = -room.ctypes.data % LINE // room.itemsize
+    tiles = room[start : start + size].reshape(n_tiles, width, DOUBLES)
+    rows = test.take(np.arange(n_tiles * DOUBLES), axis=0, mode="clip")
+    tiles[:] = rows.reshape(n_tiles, DOUBLES, width).transpose(0, 2, 1)
+    return tiles
 
 
 @kernel_step
-def _count_within(found: Array, low: float, high: float) -> int:
-    count = 0
-    for i in range(len(found)):
-        count += (found[i] >= low) & (found[i] <= high)
-    return count
+def _columns_of(mask: Pointer, without: Pointer, width: int, room: Pointer) -> Indices:
+    """List the columns that `mask` has and `without` lacks."""
+    size = 0
+    for block in range(width // 64):
+        word = flags(mask, block) & ~flags(without, block)
+        while word:
+            room[size] = block * 64 + trailing_zeros(word)
+            word, size = word & (word - 1), size + 1
+    for column in range(width // 64 * 64, width):
+        room[size] = column
+        size += mask[column] > without[column]
+    return Indices(room, size)
 
 
 @kernel_step
-def _count_near(found: Array, bar: float) -> tuple[int, int]:
-    """Count the distances below `bar`, and those that are below it or tie with it."""
-    nearer, as_near, high = 0, 0, bar * (1 + _TIE)
-    for i in range(len(found)):
-        nearer += found[i] < bar
-        as_near += found[i] <= high
-    return nearer, as_near
+def _tile(work: _Work, number: int) -> Pointer:
+    return moved(work.tiles, min(number, work.n_tiles - 1) * work.train.width * DOUBLES)
 
 
 @kernel_step
-def _insert(distance: float, row: int, least: Array, nearest: Array) -> None:
-    """Put a row in its place in the sorted `least`, with no branch for the processor to guess."""
-    for j in range(np.uint64(len(least))):
-        held, held_row = least[j], nearest[j]
-        nearer = distance < held
-        least[j], nearest[j] = min(distance, held), row if nearer else held_row
-        distance, row = max(distance, held), held_row if nearer else row
+def _measure(work: _Work, tile: int, rows: Indices, columns: Indices, found: Pointer) -> None:
+    distances(work.train, rows, columns, _tile(work, tile), work.rule.cityblock, found)
 
 
 @kernel_step
-def _keep_nearest(found: Array, visits: Array, first: int, least: Array, nearest: Array) -> None:
-    """Merge a block's distances into the sorted `least`."""
-    bar = least[-1]
-    for row in visits[: len(found)]:
-        if found[row] < bar:
-            _insert(found[row], first + row, least, nearest)
-            bar = least[-1]
-            if bar == 0:
-                break
+def _sort_out(work: _Work, count: int) -> Any:
+    fill(work.least, work.rule.k, np.inf)
+    return keep_least(work.found, count, work.least, work.rule.k)
 
 
 @kernel_step
-def _move_bar(
-    found: Array, first: int, rows: Rows, least: Array, nearest: Array, tied: Array, spare: Any
+def _answer(work: _Work, tile: int, rows: Indices, out: Pointer) -> None:
+    """Write the shares of a tile's test rows, once their distances are sorted out."""
+    crowded = vote(work.found, rows, work.least, work.rule, work.classes, work.shares)
+    for lane in range(min(DOUBLES, work.n_test - tile * DOUBLES)):
+        shares = moved(out, (tile * DOUBLES + lane) * work.classes.size)
+        for c in range(work.classes.size):
+            shares[c] = work.shares[c * DOUBLES + lane]
+        if crowded >> lane & 1:
+            settle(shares, work.classes)
+
+
+@kernel_step
+def _afresh(work: _Work, columns: Indices, rough: Rough, out: Pointer) -> None:
+    """Answer for one mask from all its columns."""
+    rows, count = work.every_row, i64(0)
+    n, first_look = rows.size, rough.scale > 0
+    if first_look:
+        round_rows(work.train, n, columns, rough)
+    for tile in range(work.n_tiles):
+        if first_look:
+            if tile % 2 == 0:
+                round_tiles(_tile(work, tile), _tile(work, tile + 1), columns, rough)
+                count = shortlist(n, columns.size, work.rule, rough)
+            rows = rows_for_half(rough, count, tile % 2, work.listed)
+        _measure(work, tile, rows, columns, work.found)
+        _sort_out(work, rows.size)
+        _answer(work, tile, rows, out)
+
+
+@kernel_step
+def _amended(
+    work: _Work, kept: Pointer, terms: int, added: Indices, dropped: Indices, out: Pointer
+) -> bool:
+    """Answer from `kept` distances, which are sums of so many `terms`. Say if that is sure.
+
+    It is if rounding has moved no distance by a fifth of the margin for ties, and none lies that
+    close to the margin's edge. Equal votes are then those that `_afresh` would give.
+    """
+    rows, doubt = work.every_row, (terms + added.size + 2) * 2.0**-52 / (TIE / 5)
+    for tile in range(work.n_tiles):
+        _measure(work, tile, rows, added, work.spare)
+        _measure(work, tile, rows, dropped, work.found)
+        for i in range(rows.size):
+            whole = load(kept, tile * rows.size + i) + load(work.spare, i)
+            store(work.spare, i, whole)
+            store(work.found, i, whole - load(work.found, i))
+        bar, sure = _sort_out(work, rows.size), _EVERY_LANE
+        for i in range(rows.size):
+            distance = load(work.found, i)
+            gap = magnitude(distance - bar)
+            clear = (gap < bar * (TIE / 2)) | (bar * (TIE * 3 / 2) < gap)
+            sure &= clear & (load(work.spare, i) * doubt < larger(distance, bar))
+        if sure != _EVERY_LANE:
+            return False
+        _answer(work, tile, rows, out)
+    return True
+
+
+@kernel_step
+def _each_mask(
+    work: _Work, rough: Rough, kept: Pointer, may_amend: bool, masks: Array, room: Any, out: Array
 ) -> None:
-    """Merge a later block. If the k-th distance falls, count the earlier blocks' ties afresh."""
-    old_least, old_nearest = spare
-    for j in range(len(least)):
-        old_least[j], old_nearest[j] = least[j], nearest[j]
-    _keep_nearest(found, rows.visits[first:], first, least, nearest)
-    low, high = least[-1] * (1 - _TIE), least[-1] * (1 + _TIE)
-    if high < old_least[-1]:
-        for c in range(len(tied)):
-            tied[c] = 0
-        for j in range(len(least)):
-            if low <= old_least[j] <= high:
-                tied[rows.y[old_nearest[j]]] += 1
+    (lists, nothing), width, n = room, work.train.width, work.every_row.size
+    first, is_kept = pointer(masks, 0), False
+    base = _columns_of(first, nothing, width, lists)
+    for m in range(len(masks)):
+        mask, answer = pointer(masks, m * width), pointer(out, m * work.n_test * work.classes.size)
+        if may_amend and m and base.size > _COLUMNS_FOR_CHECKS:
+            added = _columns_of(mask, first, width, moved(lists, width))
+            dropped = _columns_of(first, mask, width, moved(lists, 2 * width))
+            changes = added.size + dropped.size
+            if changes * _COLUMNS_FOR_A_CHANGE + _COLUMNS_FOR_CHECKS < base.size:
+                if not is_kept:
+                    for tile in range(work.n_tiles):
+                        _measure(work, tile, work.every_row, base, moved(kept, tile * n * DOUBLES))
+                    is_kept = True
+                if _amended(work, kept, base.size, added, dropped, answer):
+                    continue
+        _afresh(work, _columns_of(mask, nothing, width, moved(lists, width)), rough, answer)
 
 
 @kernel_step
-def _take_block(
-    found: Array, first: int, rows: Rows, least: Array, nearest: Array, tied: Array, spare: Any
-) -> None:
-    """Update the nearest rows, and `tied`: each class's count of rows at the k-th distance."""
-    if not first:
-        _keep_nearest(found, rows.visits, first, least, nearest)
-    elif least[-1] > 0:
-        nearer, as_near = _count_near(found, least[-1])
-        # On tall data most blocks hold nothing as near, and counting is quicker than merging.
-        if not as_near:
-            return
-        if nearer:
-            _move_bar(found, first, rows, least, nearest, tied, spare)
-    low, high = least[-1] * (1 - _TIE), least[-1] * (1 + _TIE)
-    starts = rows.starts[first // _BLOCK]
-    for c in range(len(tied)):
-        tied[c] += _count_within(found[starts[c] : starts[c + 1]], low, high)
-
-
-@kernel_step
-def _weight(distance: float, smallest: float, power: float) -> float:
-    """Weigh a neighbour by distance to the -`power`. Those at distance 0 then outvote all."""
-    if power == 0 or distance == smallest:
-        return 1.0
-    return float((smallest / distance) ** power)
-
-
-@kernel_step
-def _vote(least: Array, nearest: Array, tied: Array, y: Array, power: float, shares: Array) -> bool:
-    """Fill in each class's share. Say whether more rows tied than there were places left."""
-    rivals, places, total = 0, len(least), 0.0
-    for count in tied:
-        rivals += count
-    # Votes are multiplied by `rivals`, so that uniform ones are whole and equal shares are equal.
-    for j in range(len(least)):
-        if least[j] < least[-1] * (1 - _TIE):
-            shares[y[nearest[j]]] += rivals * _weight(least[j], least[0], power)
-            places -= 1
-    last_weight = places * _weight(least[-1], least[0], power)
-    for c in range(len(shares)):
-        shares[c] += tied[c] * last_weight
-        total += shares[c]
-    for c in range(len(shares)):
-        shares[c] /= total
-    return rivals > places
-
-
-@kernel_step
-def _settle(shares: Array, standing: Array) -> None:
-    """Tip an even vote, by a hair, to the class with the higher standing."""
-    winner = 0
-    for c in range(1, len(shares)):
-        if shares[c] + _TIE * standing[c] > shares[winner] + _TIE * standing[winner]:
-            winner = c
-    for c in range(len(shares)):
-        if c != winner and shares[c] > shares[winner] - _TIE:
-            shares[c] -= _TIE
-            shares[winner] += _TIE
+def _lanes_in(room: Array, first: int) -> Pointer:
+    return moved(aligned(pointer(room, 0)), first * (2 * LINE // room.itemsize))
 
 
 @kernel
 def neighbours(
-    rows: Rows,
+    train: Array,
+    y: Array,
     standing: Array,
-    test: Array,
+    tiles: Array,
+    options: tuple[int, bool, bool, float],
     masks: Array,
-    rule: tuple[int, bool, float],
     out: Array,
 ) -> None:
-    """Fill `out`, masks x test rows x classes, with each class's share of the vote."""
-    (width, n), (k, cityblock, power) = rows.by_column.shape, rule
-    room, found = np.zeros(width + 1, np.uint64), np.zeros(_BLOCK)
-    least, nearest = np.zeros((len(test), k)), np.zeros((len(test), k), np.int64)
-    tied = np.zeros((len(test), len(standing)), np.int64)
-    spare = np.zeros(k), np.zeros(k, np.int64)
-    for m in range(len(masks)):
-        columns = room[: chosen_columns(masks[m], room)]
-        for t in range(len(test)):
-            for j in range(k):
-                least[t, j] = np.inf
-            for c in range(len(standing)):
-                tied[t, c] = 0
-        for first in range(0, n, _BLOCK):
-            block = found[: min(_BLOCK, n - first)]
-            for t in range(len(test)):
-                distances(rows.by_column, first, columns, test[t], cityblock, block)
-                _take_block(block, first, rows, least[t], nearest[t], tied[t], spare)
-        for t in range(len(test)):
-            if _vote(least[t], nearest[t], tied[t], rows.y, power, out[m, t]):
-                _settle(out[m, t], standing)
+    """Fill `out`, masks x test rows x classes, with each class's share of the vote.
+
+    `options` are the fields of a `Rule`, and then the factor from `rough_scale`.
+    """
+    (n, width), (k, cityblock, weighted, scale) = train.shape, options
+    n_tiles, n_classes, listed = len(tiles), len(standing), n + ABREAST
+    may_amend = len(masks) > 2 and not weighted and n * out.shape[1] <= _MOST_KEPT_DISTANCES
+    n_kept = n_tiles * n + ABREAST if may_amend else 0
+    exact = np.empty((k + 2 * n_classes + 2 * listed + n_kept + 1) * DOUBLES)
+    singles = np.empty((k + listed + width + 1) * SINGLES + n * width if scale else 0, np.float32)
+    counted = max(n, width) if scale else n
+    indices, nothing = np.empty(counted + 3 * (n + width), np.int64), np.zeros(width, np.bool_)
+    for i in range(counted):
+        indices[i] = i
+    counting, lists = pointer(indices, 0), pointer(indices, counted)
+    found = _lanes_in(exact, k + 2 * n_classes)
+    work = _Work(
+        Table(pointer(train, 0), width),
+        Indices(counting, n),
+        Classes(pointer(y, 0), pointer(standing, 0), n_classes),
+        pointer(tiles, 0),
+        n_tiles,
+        out.shape[1],
+        Rule(k, cityblock, weighted),
+        least=_lanes_in(exact, i64(0)),
+        shares=_lanes_in(exact, k),
+        found=found,
+        spare=moved(found, listed * DOUBLES),
+        listed=lists,
+    )
+    rough = Rough(
+        least=_lanes_in(singles, i64(0)),
+        found=_lanes_in(singles, k),
+        tile=_lanes_in(singles, k + listed),
+        train=_lanes_in(singles, k + listed + width),
+        rows=moved(lists, n),
+        lanes=moved(lists, 2 * n),
+        counting=counting,
+        scale=scale,
+    )
+    room = moved(lists, 3 * n), pointer(nothing, 0)
+    _each_mask(work, rough, moved(found, 2 * listed * DOUBLES), may_amend, masks, room, out)
+    _outlive((exact, singles, indices, nothing))
+
+
+@kernel_step
+def _outlive(arrays: Any) -> None:
+    """Use arrays. numba frees one after its last use, and does not count a pointer as a use."""
+
+
+def rough_scale(train: Array, k: int) -> float:
+    """Return what brings the training values within 1 for a first look, or 0 if none would pay."""
+    if len(train) < _ROWS_FOR_A_SHORTLIST * k:
+        return 0.0
+    return float(1 / max(train.max(), -train.min(), 1.0))
 
 
 with first_use("k-NN", neighbours):
-    _one = np.ones((1, 1))
-    _rows = arranged(_one, np.zeros(1, np.int64), 1)
-    neighbours(_rows, np.zeros(1), _one, _one > 0, (1, False, 0.0), np.zeros((1, 1, 1)))
+    _one, _y, _out = np.ones((1, 1)), np.zeros(1, np.int64), np.zeros((1, 1, 1))
+    neighbours(_one, _y, np.zeros(1), tiled(_one), (1, False, False, 0.0), _one > 0, _out)

@@ -22,17 +22,18 @@ class Knn:
     imports = ("selbench_plugins.classifiers._knn_kernel",)
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        from selbench_plugins.classifiers._knn_kernel import arranged, neighbours
+        from selbench_plugins.classifiers._knn_kernel import neighbours, rough_scale, tiled
 
-        rows, standing = arranged(split.train, split.y, split.n_classes), _standing(split)
-        test, n_classes, cityblock = split.test, split.n_classes, self.distance == "cityblock"
-        # The kernel's Euclidean distances are squared.
-        power = 0.0 if self.weights == "uniform" else 1.0 if cityblock else 0.5
-        rule = (min(self.k, len(split.y)), cityblock, power)
+        train = np.require(split.train, np.float64, ["C", "W"])
+        y = np.array(split.y, np.int64)
+        standing, tiles, k = _standing(split), tiled(split.test), min(self.k, len(y))
+        options = k, self.distance == "cityblock", self.weights == "distance", rough_scale(train, k)
+        shape = len(split.test), split.n_classes
 
         def predict(masks: Mask) -> Floats:
-            shares = np.zeros((len(masks), len(test), n_classes))
-            neighbours(rows, standing, test, masks, rule, shares)
+            shares = np.empty((len(masks), *shape))
+            if shares.size:
+                neighbours(train, y, standing, tiles, options, np.ascontiguousarray(masks), shares)
             return shares
 
         return predict
@@ -41,5 +42,5 @@ class Knn:
 def _standing(split: PreparedSplit) -> Floats:
     """Rank the classes for an even vote: by size, then by their values, never by row order."""
     sizes = np.bincount(split.y, minlength=split.n_classes)
-    sums = np.bincount(split.y, split.train.sum(axis=1), minlength=split.n_classes)
+    sums = np.bincount(split.y, np.einsum("ij->i", split.train), minlength=split.n_classes)
     return np.lexsort((sums.round(6), sizes)).argsort().astype(float)

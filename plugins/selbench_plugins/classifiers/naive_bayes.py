@@ -5,14 +5,15 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from selbench import BatchPredictor, Floats, Mask, PreparedSplit, option
+from selbench import BatchPredictor, Floats, Ints, Mask, PreparedSplit, option
+from selbench_plugins.classifiers._exact_sums import ExactSums
 
 # scikit-learn's, as a share of the largest variance, which after scaling is 1.
 _VARIANCE_FLOOR = 1e-9
 # A bell curve is far too sure of a two-valued column if a class has a value less often than this.
 _RARE = 0.1
-# Multiples of this add up exactly, so the order of the columns cannot move a tie.
-_GRAIN = 2.0**-36
+# So many rows show of most columns that they have more than two values.
+_GLANCE = 16
 
 
 @dataclass(frozen=True)
@@ -28,40 +29,68 @@ class NaiveBayes:
     tuning_grid: ClassVar = {"smoothing": (0, 0.01, 0.1, 1)}
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
-        by_column = np.ascontiguousarray(_log_likelihoods(split, self.smoothing).transpose(2, 0, 1))
-        terms = np.rint(by_column / _GRAIN) * _GRAIN
+        terms = _log_likelihoods(split, self.smoothing)
+        sums, shape = ExactSums(terms.reshape(len(terms), -1)), terms.shape[1:]
         prior = 0.0 if self.class_weight else np.log(np.bincount(split.y))[:, None]
 
         def predict(masks: Mask) -> Floats:
-            joint = np.array([terms[mask].sum(axis=0) for mask in masks]) + prior
-            odds = np.exp(joint - joint.max(axis=1, keepdims=True))
-            return np.asarray(odds / odds.sum(axis=1, keepdims=True)).transpose(0, 2, 1)
+            joint = sums(masks).reshape(len(masks), *shape)
+            joint += prior
+            joint -= np.maximum.reduce(joint, axis=1, keepdims=True)
+            odds = np.exp(joint, out=joint)
+            odds /= np.add.reduce(odds, axis=1, keepdims=True)
+            return odds.transpose(0, 2, 1)
 
         return predict
 
 
 def _log_likelihoods(split: PreparedSplit, smoothing: float) -> Floats:
-    """Return classes x test rows x columns."""
+    """Return columns x classes x test rows."""
     train, test, nominal = split.train, split.test, split.indicator
-    classes = [train[split.y == c] for c in range(split.n_classes)]
-    terms = np.array(
-        [_gaussian(test, rows.mean(axis=0), rows.var(axis=0) + smoothing) for rows in classes]
-    )
-    for c, rows in enumerate(classes):
-        counts = rows[:, nominal].sum(axis=0) + 1
-        shares = counts / np.bincount(split.owner[nominal], counts)[split.owner[nominal]]
-        terms[c][:, nominal] = test[:, nominal] * np.log(shares)
-    spikes = _spikes(train, classes)
-    spiked = ~nominal & ~np.isnan(spikes).all(axis=0)
-    if spiked.any():
-        members = np.eye(split.n_classes)[:, split.y]
-        terms[:, :, spiked] = _spiked(train[:, spiked], members, test[:, spiked], spikes[:, spiked])
+    sizes, totals, variances = _moments(split)
+    means, by_column = totals / sizes[:, None], np.ascontiguousarray(test.T)[:, None]
+    terms = _gaussian(by_column, means.T[:, :, None], variances.T[:, :, None] + smoothing)
+    if nominal.any():
+        counts, owner = totals.T[nominal] + 1, split.owner[nominal]
+        starts = np.diff(owner, prepend=-1) > 0
+        shares = counts / np.add.reduceat(counts, np.flatnonzero(starts))[starts.cumsum() - 1]
+        terms[nominal] = by_column[nominal] * np.log(shares)[:, :, None]
+    flat = (variances <= _VARIANCE_FLOOR * (1 + means * means)).any(axis=0)
+    suspects = np.flatnonzero(~nominal & (flat | _two_valued(train[:_GLANCE])))
+    if len(suspects):
+        # Column by column, so that what is asked of each runs along its memory.
+        some = train.T[suspects].T
+        spikes = _spikes(some, [np.asfortranarray(some[split.y == c]) for c in range(len(sizes))])
+        if (own := ~np.isnan(spikes).all(axis=0)).any():
+            members, spiked = np.eye(split.n_classes)[:, split.y], suspects[own]
+            found = _spiked(some[:, own], members, test[:, spiked], spikes[:, own])
+            terms[spiked] = found.transpose(2, 0, 1)
     return terms
+
+
+def _moments(split: PreparedSplit) -> tuple[Ints, Floats, Floats]:
+    """Return each class's size, and its totals and variances as classes x columns."""
+    sizes = np.bincount(split.y, minlength=split.n_classes)
+    totals, squares = np.empty((2, split.n_classes, len(split.owner)))
+    for c, size in enumerate(sizes):
+        rows = split.train.compress(split.y == c, axis=0).astype(np.float64, copy=False)
+        totals[c] = np.einsum("ij->j", rows)
+        rows -= totals[c] / size
+        squares[c] = np.einsum("ij,ij->j", rows, rows)
+    return sizes, totals, squares / sizes[:, None]
+
+
+def _two_valued(rows: Floats) -> Mask:
+    return np.asarray(((rows == rows.min(axis=0)) | (rows == rows.max(axis=0))).all(axis=0))
 
 
 def _gaussian(values: Floats, mean: Floats, variance: Floats) -> Floats:
     variance = variance + _VARIANCE_FLOOR
-    return np.asarray(-(np.log(2 * np.pi * variance) + (values - mean) ** 2 / variance) / 2)
+    terms: Floats = np.subtract(values, mean, order="C")
+    terms *= terms
+    terms *= -0.5 / variance
+    terms -= np.log(2 * np.pi * variance) / 2
+    return terms
 
 
 def _spikes(train: Floats, classes: list[Floats]) -> Floats:
