@@ -12,6 +12,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("selbench")
 
+_SILENT_SECONDS, _WAIT_SECONDS = 3.0, 20.0
+_STUCK_LOCKS: set[Path] = set()
+
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. A read-only install uses the user's cache folder."""
@@ -57,12 +60,29 @@ def first_use(name: str, compiled: Any) -> Iterator[None]:
 
     with ExitStack() as stack:
         if compiled.stats.cache_path and not _is_cached(compiled):
-            from filelock import FileLock
-
-            with suppress(OSError, NotImplementedError):
-                stack.enter_context(FileLock(Path(compiled.stats.cache_path, "compiling.lock")))
+            _take_turn(name, Path(compiled.stats.cache_path, "compiling.lock"), stack)
         stack.enter_context(event.install_listener("numba:compile", Announcer()))
         yield
+
+
+def _take_turn(name: str, path: Path, stack: ExitStack) -> None:
+    """Hold the lock until `stack` closes, if it can be had. It only spares compiling twice."""
+    from filelock import FileLock, Timeout
+
+    if path in _STUCK_LOCKS:
+        return
+    lock = FileLock(path)
+    try:
+        try:
+            stack.enter_context(lock.acquire(timeout=_SILENT_SECONDS))
+        except Timeout:
+            log.warning(
+                "Waiting up to %g s for another process to compile %s.", _WAIT_SECONDS, name
+            )
+            stack.enter_context(lock.acquire(timeout=_WAIT_SECONDS))
+    except (OSError, NotImplementedError):
+        # Time ran out, or the file system has no locks.
+        _STUCK_LOCKS.add(path)
 
 
 def _steps_digest(function: Callable[..., Any]) -> str:
