@@ -7,14 +7,14 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-import psutil
 import pytest
 
 import selbench
 from conftest import SELBENCH, without_times
+from processes import session, until
 
 PLUGIN = """
 @dataclass(frozen=True)
@@ -183,32 +183,15 @@ def test_a_worker_with_other_code_is_refused(cli, monkeypatch):
     assert "differs between this worker" in cli(SWEEP, "workers=2").json["failures"][0]["error"]
 
 
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def stored():
     return set(Path("selbench-results").glob("folds/*/*.gz"))
-
-
-def session(leader):
-    """Return the living processes of a command that was started in a session of its own."""
-    found = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            if os.getsid(process.pid) == leader.pid and process.status() != psutil.STATUS_ZOMBIE:
-                found.append(process)
-    return found
 
 
 LONG = [*SWEEP, "selector.pause=0.01", "protocol.folds=10", "protocol.repeats=25"]
 
 
 def started():
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*SELBENCH, *LONG, "workers=2"], start_new_session=True, **pipes)
 
 
@@ -227,9 +210,9 @@ def test_kill_9_at_twenty_moments_and_ctrl_c_lose_nothing(cli):
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGINT)
-        # A worker that is orphaned while it starts may print loky's traceback, but no result.
-        assert b'"results"' not in process.communicate()[0]
-        assert process.returncode == (-9 if turn < 20 else 130)
+        out, err = process.communicate()
+        assert (out, process.returncode) == (b"", -9 if turn < 20 else 130)
+        assert b"Traceback" not in err
         until(lambda process=process: not session(process), 20)
         assert seen <= stored()
     kept = len(stored())

@@ -87,6 +87,21 @@ class Scales(Votes):
         return super().batch(split)
 
 
+class Peeks:
+    searches = False
+
+    def select(self, rows, scorer, rng):
+        scorer(scorer.limits.sample(2, rng))
+        return scorer.best
+
+
+class AsksForTheClassifier:
+    searches = False
+
+    def select(self, rows, scorer, rng):
+        return np.arange(rows.n_features) <= hasattr(scorer.classifier, "batch")
+
+
 class Overlaps:
     def splits(self, rows, rng):
         yield selbench.Split(np.arange(40), np.arange(30, 60))
@@ -114,6 +129,8 @@ class ErrorRate:
         (Faulty("gaps"), "missing values", "handle this"),
         (Faulty("classes"), "many classes", "handle this"),
         (Faulty("narrow"), "one feature", "handle this"),
+        (Peeks(), "valid answer", "searches = False"),
+        (AsksForTheClassifier(), "valid answer", "searches = False"),
         (Locked(), "worker", "keep locks"),
         (Votes(), "valid answer", "add up to 1"),
         (Scales(), "inputs untouched", "work on a copy"),

@@ -15,10 +15,16 @@ class Local:
 
 
 @dataclass(frozen=True)
+class Launched(Local):
+    """The same, within a launcher's job. Nobody debugs there, so one worker is still a process."""
+
+
+@dataclass(frozen=True)
 class Dask:
     """A Dask cluster: a running one, or a new one on loopback."""
 
     address: str | None = option(None, "a running scheduler, such as tcp://HOST:8786")
+    wait: float = option(30.0, "most seconds to wait while the cluster has no workers", above=0)
 
 
 ENGINES: dict[str, type[Local | Dask]] = {"local": Local, "dask": Dask}

@@ -1,18 +1,18 @@
 """Where tasks run."""
 
-import logging
 import sys
-import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from typing import Any, Protocol
 
 from selbench.api.components import offers, trait
-from selbench.api.errors import UserError
-from selbench.execution.engines import Dask, Execution
+from selbench.api.options import with_parts
+from selbench.execution.engines import Dask, Execution, Launched
+from selbench.execution.exits import no_silent_exit
 from selbench.execution.task import Answer, Task, compute, warm_up
-from selbench.execution.worker import ON_CLUSTER, Workers, compute_on_cluster
+from selbench.extend.catalogue import catalogue
+from selbench.pipeline.method import Method
 
 # Starting workers takes about a second, so less work than this is done without them.
 _WORTH_A_POOL_SECONDS = 1.5
@@ -33,8 +33,11 @@ class Pool(Protocol):
 
 def open_pool(execution: Execution) -> Pool:
     if isinstance(execution.engine, Dask):
-        return _DaskPool(execution.engine.address, execution.workers, execution.time_limit)
-    return _LocalPool(execution.workers, execution.time_limit)
+        from selbench.execution.cluster import DaskPool
+
+        size = execution.workers or usable_cores()
+        return DaskPool(execution.engine, size, execution.time_limit)
+    return _LocalPool(execution)
 
 
 def usable_cores() -> int:
@@ -45,21 +48,27 @@ def usable_cores() -> int:
 
 
 class _LocalPool:
-    def __init__(self, workers: int | None, time_limit: float | None) -> None:
-        self._size, self._time_limit = workers, time_limit
-        self._workers = Workers()
-        self._threads: ThreadPoolExecutor | None = None
+    """Works in this process for as long as that is safe and no slower, and then in workers."""
+
+    def __init__(self, execution: Execution) -> None:
+        self._is_launched = isinstance(execution.engine, Launched)
+        self._is_debugging = execution.workers == 1 and not self._is_launched
+        self._size, self._time_limit = execution.workers, execution.time_limit
+        self._workers: _WorkerPool | None = None
         self._done_here, self._seconds_here = 0, 0.0
-        self.capacity = 1
+        self._outside_parts = lru_cache(maxsize=2)(_outside_parts)
+
+    @property
+    def capacity(self) -> int:
+        return self._workers.capacity if self._workers else 1
 
     def submit(self, task: Task, remaining: int) -> Future[Answer]:
-        if self._threads is None and not self._stays_here(task, remaining):
-            size = self._size or usable_cores()
-            # One task waits behind each worker, so none idles while a result is stored.
-            self._threads, self.capacity = ThreadPoolExecutor(size), 2 * size
-        if self._threads is not None:
-            return self._threads.submit(self._workers.compute, _pickled(task), self._time_limit)
-        answer = _compute_here(task)
+        if self._workers is None and not self._stays_here(task, remaining):
+            self._workers = _WorkerPool(self._size or usable_cores(), self._time_limit)
+        if self._workers is not None:
+            return self._workers.submit(task)
+        with no_silent_exit() if self._outside_parts(task.method) else nullcontext():
+            answer = _compute_here(task)
         self._done_here += 1
         self._seconds_here += answer.seconds
         future: Future[Answer] = Future()
@@ -67,72 +76,66 @@ class _LocalPool:
         return future
 
     def close(self) -> None:
-        self._workers.close()
-        if self._threads is not None:
-            self._threads.shutdown(cancel_futures=True)
+        if self._workers is not None:
+            self._workers.close()
 
     def _stays_here(self, task: Task, remaining: int) -> bool:
         if self._time_limit is not None:
             return False
-        if self._size == 1 or remaining == 1:
+        if self._is_debugging:
             return True
+        outside = self._outside_parts(task.method)
+        if not all(map(_vouches_for_itself, outside)):
+            return False
         pace = self._seconds_here / max(self._done_here, 1)
         if _is_quick(task) and pace * remaining < _WORTH_A_POOL_SECONDS:
+            return True
+        # A launcher ends a job with a signal, which a fold in this process would swallow.
+        if outside or self._is_launched:
+            return False
+        if remaining == 1:
             return True
         self._size = self._size or usable_cores()
         return self._size == 1
 
 
-class _DaskPool:
-    def __init__(self, address: str | None, workers: int | None, time_limit: float | None) -> None:
-        try:
-            from distributed import Client, LocalCluster
-        except ImportError:
-            raise UserError('engine=dask needs the dask extra: pip install ".[dask]"') from None
+class _WorkerPool:
+    def __init__(self, size: int, time_limit: float | None) -> None:
+        from selbench.execution.parcels import Packer
+        from selbench.execution.worker import Workers
+
+        self._packer, self._workers, self._threads = Packer(), Workers(), ThreadPoolExecutor(size)
         self._time_limit = time_limit
-        self._open = ExitStack()
-        cluster = address
-        if address is None:
-            self._open.callback(ON_CLUSTER.stop_all)
-            cluster = self._open.enter_context(
-                LocalCluster(
-                    n_workers=workers or usable_cores(),
-                    threads_per_worker=1,
-                    # Each worker hands its tasks to a child process anyway.
-                    processes=False,
-                    protocol="tcp://",
-                    host="127.0.0.1",
-                    dashboard_address="127.0.0.1:0",
-                    worker_dashboard_address="127.0.0.1:0",
-                    scheduler_kwargs={"dashboard": False},
-                    memory_limit=0,
-                    silence_logs=logging.CRITICAL,
-                )
-            )
-        try:
-            self._client = self._open.enter_context(
-                Client(cluster, set_as_default=False, timeout=10)
-            )
-        except (OSError, ValueError) as error:
-            raise UserError(f"no Dask scheduler answers at engine.address={address}") from error
-        self._executor = self._client.get_executor(pure=False)
-        self._counted, self._threads = 0.0, 0
+        # One task waits behind each worker, so none idles while a result is stored.
+        self.capacity = 2 * size
 
-    @property
-    def capacity(self) -> int:
-        # Workers of a batch system come and go, so they are counted again now and then.
-        if time.monotonic() > self._counted + 2:
-            self._counted, self._threads = time.monotonic(), sum(self._client.nthreads().values())
-        return 2 * self._threads + 2
-
-    def submit(self, task: Task, remaining: int) -> Future[Answer]:
-        future: Future[Answer] = self._executor.submit(
-            compute_on_cluster, _pickled(task), self._time_limit
-        )
-        return future
+    def submit(self, task: Task) -> Future[Answer]:
+        payload, cargo = self._packer.pack(task)
+        return self._threads.submit(self._workers.compute, payload, cargo, self._time_limit)
 
     def close(self) -> None:
-        self._open.close()
+        self._workers.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+def _outside_parts(method: Method) -> list[Any]:
+    """Return what runs in a fold and is not built in, or runs code that its options name."""
+    tuned = [point.learner.classifier for point in method.grid]
+    metrics = [*method.metrics.values(), *method.goal.metrics.values()]
+    others = (
+        part for each in (*tuned, *metrics, method.inner.splitter) for part in with_parts(each)
+    )
+    built_in = catalogue().built_in
+    return [
+        part
+        for part in (*method.components, *others)
+        if type(part) not in built_in or trait(part, "runs_code")
+    ]
+
+
+def _vouches_for_itself(component: Any) -> bool:
+    """`quick` says that a class is safe in the main process. That is not so of its subclasses."""
+    return "quick" in vars(type(component)) and bool(component.quick)
 
 
 def _is_quick(task: Task) -> bool:
@@ -160,9 +163,3 @@ def _thread_pools(modules_loaded: int) -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
-
-
-def _pickled(task: Task) -> bytes:
-    import cloudpickle
-
-    return bytes(cloudpickle.dumps(task))

@@ -74,6 +74,7 @@ class Catalogue:
         self.entries = [
             e for e in self.entries if e.origin != _BUILT_IN or (e.kind, e.name) not in outside
         ]
+        self.built_in = {e.cls for e in self.entries if e.origin == _BUILT_IN}
         self._unsaid = dict(self.shadowed)
 
     def of_kind(self, kind: str) -> dict[str, type]:

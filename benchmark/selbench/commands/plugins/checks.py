@@ -15,8 +15,8 @@ from selbench.api.components import offers, trait
 from selbench.api.errors import Unfit, UserError, suggest
 from selbench.api.options import MissingOption
 from selbench.commands.plugins.probes import Fault, probe_data, require, use
+from selbench.execution.process import Process
 from selbench.execution.task import error_line
-from selbench.execution.worker import Workers
 from selbench.extend.catalogue import KINDS, catalogue
 from selbench.plan.wishes import wish_for
 
@@ -171,13 +171,10 @@ _LIMITS: tuple[dict[str, Any], ...] = (
 
 
 def _in_a_worker(kind: str, component: Any) -> None:
-    import cloudpickle
-
     here = use(kind, component, probe_data())
-    with closing(Workers()) as workers:
+    with closing(Process()) as worker:
         try:
-            payload = cloudpickle.dumps(partial(use, kind, component, probe_data()))
-            there = workers.submit(_called, payload).result(_WORKER_SECONDS)
+            there = worker.call(use, kind, component, probe_data(), seconds=_WORKER_SECONDS)
         except Exception as error:
             raise Fault(
                 f"it fails in a worker process ({error_line(error)}); keep locks, open files and "
@@ -186,7 +183,3 @@ def _in_a_worker(kind: str, component: Any) -> None:
     require(
         here == there, "it answers differently in a worker process; do not rely on global state"
     )
-
-
-def _called(payload: bytes) -> Any:
-    return pickle.loads(payload)()

@@ -25,6 +25,8 @@ from selbench.tables.table_options import ReadOptions
 
 BUDGET = 60
 _MOST_REFUSALS = 3
+# What a scorer offers, besides scores, that differs between classifiers.
+_BY_CLASSIFIER = {"classifier", "fold_scores"}
 
 
 class Fault(AssertionError):
@@ -63,9 +65,9 @@ def use(kind: str, component: Any, data: Dataset, **settings: Any) -> Any:
 def _selector(component: Any, data: Dataset, **settings: Any) -> Any:
     given = {"dataset": data, "selector": component, "classifier": "naive_bayes", "budget": BUDGET}
     method = method_for(experiment_from(given | settings), data)
-    watched = Stage(_Watched(component), method.goal)
+    watched: Any = _Watched(component)
     try:
-        search, trace = replace(method, selection=watched).select(data)
+        search, trace = replace(method, selection=Stage(watched, method.goal)).select(data)
     except _Ignored:
         raise Fault(
             "it goes on asking after the budget is spent; let SearchOver end the search"
@@ -73,6 +75,11 @@ def _selector(component: Any, data: Dataset, **settings: Any) -> Any:
     require(
         search.evaluations <= (method.goal.budget or 0),
         "it scored past the budget; leave the scorer as it is",
+    )
+    require(
+        trait(component, "searches") or not (search.evaluations or watched.asked & _BY_CLASSIFIER),
+        "it declares searches = False but uses the scorer or its classifier, so one classifier "
+        "would get another's selections; remove that line",
     )
     return search.selected, trace.masks.tolist()
 
@@ -82,6 +89,7 @@ class _Watched:
 
     def __init__(self, component: Any) -> None:
         self._component = component
+        self.asked: set[str] = set()
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._component, name)
@@ -92,7 +100,7 @@ class _Watched:
         return _untouched((split.train, split.y), lambda: self._component.resample(split, rng))
 
     def _select(self, rows: Dataset, scorer: Any, rng: Any) -> Any:
-        watched = _WatchedScorer(scorer)
+        watched = _WatchedScorer(scorer, self.asked)
         arrays = (rows.X, rows.y, scorer.limits.keep)
         return _untouched(arrays, lambda: self._component.select(rows, watched, rng))
 
@@ -103,10 +111,11 @@ class _Watched:
 
 
 class _WatchedScorer:
-    def __init__(self, scorer: Any) -> None:
-        self._scorer, self._refusals = scorer, 0
+    def __init__(self, scorer: Any, names: set[str]) -> None:
+        self._scorer, self._names, self._refusals = scorer, names, 0
 
     def __getattr__(self, name: str) -> Any:
+        self._names.add(name)
         found = getattr(self._scorer, name)
         return (
             (lambda masks: self._asked(found, masks))
