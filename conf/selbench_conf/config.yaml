@@ -10,10 +10,8 @@ defaults:
   - inner: cv
   - engine: local
   - selbench_options
+  - selbench_hydra
   - _self_
-  - override hydra/sweeper: selbench
-  - override hydra/job_logging: none
-  - override hydra/hydra_logging: none
 
 hydra:
   # Results live in the store, so Hydra needs no folder of its own for a job.

@@ -1,39 +1,34 @@
-"""The entry point: read the arguments, run a command, and turn errors into exit statuses."""
+"""The entry point. It imports next to nothing before it is ready for Ctrl-C."""
 
 import atexit
 import gc
-import logging
 import os
-import signal
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
-from importlib import import_module
 from typing import Any
 
-from selbench.api.errors import UserError, suggest
-from selbench.cli.terminal import MessageHandler, Terminal, say
-from selbench.commands import NAMES
-from selbench.commands.request import Request
-from selbench.config.schema import Folders
+from selbench.cli.interrupts import STATUS, Interrupts
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Return 0, or 1 if an experiment failed, or 2 for bad input."""
-    terminal, log, handler = Terminal(sys.stdout), logging.getLogger("selbench"), MessageHandler()
-    if argv is None:
-        _own_the_process()
-    log.addHandler(handler)
+    """Return 0, or 1 if an experiment failed, or 2 for bad input, or 130 if interrupted."""
+    interrupts = Interrupts()
     try:
-        # What a plugin prints must not end up among the results.
-        with redirect_stdout(sys.stderr), terminal.complaining():
-            _dispatch(sys.argv[1:] if argv is None else list(argv), terminal)
-        return terminal.status
-    except KeyboardInterrupt:
-        say("selbench: interrupted. The same command goes on from the finished folds.")
-        return 130
+        if argv is None:
+            interrupts.take_over()
+            _own_the_process()
+        from selbench.cli.dispatch import dispatch
+
+        status = dispatch(sys.argv[1:] if argv is None else list(argv))
+        if not interrupts.seen:
+            return status
+    except BaseException as error:
+        if not (interrupts.seen or isinstance(error, KeyboardInterrupt)):
+            raise
     finally:
-        log.removeHandler(handler)
+        interrupts.hand_back()
+    interrupts.announce()
+    return STATUS
 
 
 def _own_the_process() -> None:
@@ -42,35 +37,6 @@ def _own_the_process() -> None:
     atexit.register(gc.freeze)
     # Helper processes must not import from the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"
-    # A batch system ends a job with SIGTERM. It should stop the workers as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     stream: Any = sys.stdout
-    stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def _dispatch(argv: list[str], terminal: Terminal) -> None:
-    if argv and argv[0] in NAMES and not any(word.startswith("-") for word in argv):
-        _perform(argv[0], argv[1:], terminal, Folders())
-        return
-    from selbench.config.flags import CommandLine
-
-    line = CommandLine(argv, terminal.stdout)
-    if line.command is None:
-        line.run(terminal)
-    elif line.wants_help:
-        print(f"selbench {_command(line.command).__doc__}", file=terminal.stdout)
-    else:
-        _perform(line.command, line.words, terminal, line.folders)
-
-
-def _perform(name: str, arguments: list[str], terminal: Terminal, folders: Folders) -> None:
-    names = [word for word in arguments if "=" not in word]
-    words = [word for word in arguments if "=" in word]
-    request = Request(names, words, console=terminal, folders=folders)
-    terminal.note_failures(_command(name).perform(request))
-
-
-def _command(name: str) -> Any:
-    if name not in NAMES:
-        raise UserError(f'there is no command "{name}"; {suggest(name, NAMES)}')
-    return import_module(f"selbench.commands.{name}")
+    if stream is not None:
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -17,7 +17,16 @@ if TYPE_CHECKING:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    # With no room for messages, the work and its results still count.
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
+
+
+def _abandon(stream: Any) -> None:
+    """Python must not fail again on what is left in the buffer, when it flushes that at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class MessageHandler(logging.Handler):
@@ -31,14 +40,26 @@ class Terminal:
     def __init__(self, stdout: Any) -> None:
         self.stdout, self.status = stdout, 0
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[Any, ...]:
         # A stock launcher under a stock sweeper sends this object to other processes.
-        return {"stdout": None, "status": 0}
+        return _own_terminal, ()
 
     def show(self, report: Report, output: Output) -> None:
-        stdout = self.stdout or sys.stdout
-        stdout.write(output.chosen().render(report, stdout.isatty()))
-        stdout.flush()
+        self.write(output.chosen().render(report, bool(self.stdout and self.stdout.isatty())))
+
+    def write(self, text: str) -> None:
+        if self.stdout is None:
+            self._complain("standard output is closed; give out=FILE", 1)
+            return
+        try:
+            self.stdout.write(text)
+            self.stdout.flush()
+        except BrokenPipeError:
+            # The reader of our output has had enough.
+            _abandon(self.stdout)
+        except OSError as error:
+            _abandon(self.stdout)
+            self._complain(f"cannot write to standard output: {error.strerror}", 1)
 
     def say(self, message: str) -> None:
         say(message)
@@ -50,13 +71,12 @@ class Terminal:
 
     def run(
         self, jobs: Sequence[Mapping[str, Any]], globbed: Collection[str], launch: "Launch | None"
-    ) -> float | None:
+    ) -> Any:
         from selbench.commands.run import perform
 
         answer = perform(Request(console=self), jobs, globbed, launch)
         self.note_failures(answer)
-        results = getattr(answer, "results", None)
-        return float(results[0].score.mean) if results else None
+        return answer
 
     def note_failures(self, answer: Any) -> None:
         if getattr(answer, "failures", None):
@@ -66,9 +86,13 @@ class Terminal:
     def complaining(self) -> Iterator[None]:
         try:
             yield
-        except BrokenPipeError:
-            # The reader of our output has had enough. Python must not try to flush it at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         except (UserError, StoreError, ExperimentFailed) as error:
-            say(f"selbench: {error}")
-            self.status = max(self.status, 2 if isinstance(error, UserError) else 1)
+            self._complain(str(error), 2 if isinstance(error, UserError) else 1)
+
+    def _complain(self, message: str, status: int) -> None:
+        say(f"selbench: {message}")
+        self.status = max(self.status, status)
+
+
+def _own_terminal() -> Terminal:
+    return Terminal(sys.stdout)

@@ -3,6 +3,7 @@
 import copy
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -20,7 +21,7 @@ from yaml import YAMLError
 
 from selbench.api.errors import UserError, suggest
 from selbench.api.options import value_text
-from selbench.config.loader import Loader
+from selbench.config.loader import Loader, unsupported_sweeper
 from selbench.config.schema import Folders, declared, is_component, is_run_wide
 from selbench.config.words import split_word, with_text_quoted
 from selbench.plan.settings import OFF
@@ -34,6 +35,9 @@ def user_errors() -> Iterator[None]:
     try:
         yield
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        # A config file chose a sweeper that is not installed. Installing it would not help.
+        if missing := re.search(r"Could not find 'hydra/sweeper/(\w+)'", str(error)):
+            raise unsupported_sweeper(missing[1]) from error
         text = f"{error}\n{error.__cause__ or ''}"
         lines = [line.strip() for line in text.splitlines() if line.strip() and "http" not in line]
         raise UserError(" ".join(lines[:2])) from error
@@ -50,6 +54,8 @@ class Composer:
         self._composed: dict[tuple[str, ...], DictConfig] = {}
         self._repository: Any = None
         self._groups: dict[str, list[str]] = {}
+        # What resolvers such as ${now:...} have answered. It holds for all jobs.
+        self.resolved: dict[str, Any] = defaultdict(dict)
 
     @classmethod
     def for_folders(cls, folders: Folders) -> Self:
@@ -67,6 +73,8 @@ class Composer:
         declarations = partial(declared, extra=extra, chosen=chosen)
         for word, (prefix, key, value) in zip(words, parts, strict=True):
             owner, _, last = key.rpartition(".")
+            if key == "hydra/sweeper" and value and value not in self._choices(key):
+                raise unsupported_sweeper(value)
             if key in OFF and value is not None:
                 found.append(re.sub(r"\bnull\b", OFF[key], word))
             elif key.startswith("hydra") or prefix == "~" or self._choices(key):
@@ -124,7 +132,10 @@ class Composer:
             config.pop("hydra", None)
             own = [override for override in rest if not override.is_hydra_override()]
             ConfigLoaderImpl._apply_overrides_to_config(own, config)
-        return as_plain(config)
+        OmegaConf.set_cache(config, self.resolved)
+        values = as_plain(config)
+        self.resolved = OmegaConf.get_cache(config)
+        return values
 
     def asks_for_a_sweep(self, words: Sequence[str]) -> bool:
         """Say whether the config files that the words choose set `hydra.mode` to MULTIRUN."""

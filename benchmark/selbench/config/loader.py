@@ -17,6 +17,10 @@ from selbench.api.options import defaults_of
 from selbench.config.schema import RUN_WIDE, choices_of, is_component
 from selbench.plan.settings import GROUPS, OFF, Settings
 
+# Only these are known to run the jobs that they are given, whatever the scores.
+_OWN_SWEEPER = "hydra_plugins.selbench_sweeper.SelbenchSweeper"
+_BASIC_SWEEPER = "hydra._internal.core_plugins.basic_sweeper.BasicSweeper"
+
 
 class Loader(ConfigLoaderImpl):
     def __init__(self, config_dir: str | None, config_path: str | None) -> None:
@@ -45,10 +49,25 @@ class Loader(ConfigLoaderImpl):
             return []  # Paper files are data, and never composed.
         return self.repository.get_group_options(group_name, results_filter)
 
+    def load_configuration(self, *arguments: Any, **named: Any) -> DictConfig:
+        config = super().load_configuration(*arguments, **named)
+        sweeper = OmegaConf.select(config, "hydra.sweeper._target_")
+        if sweeper not in (_OWN_SWEEPER, _BASIC_SWEEPER):
+            raise unsupported_sweeper(str(sweeper).rpartition(".")[2])
+        return config
+
     def _compose_config_from_defaults_list(self, defaults: Any, repo: Any) -> DictConfig:
         config = super()._compose_config_from_defaults_list(defaults, repo)
         _make_room_for_options(config, "")
         return config
+
+
+def unsupported_sweeper(name: str) -> UserError:
+    return UserError(
+        f"the sweeper {name} is not supported: one that optimises would tune on the held-out rows, "
+        "and flatter the score. Tune inside each fold with tune=auto or 'tune={C:[0.1,1,10]}', "
+        "or compare fixed values with -m"
+    )
 
 
 def _make_room_for_options(node: DictConfig, prefix: str) -> None:
@@ -95,5 +114,5 @@ def _store_options() -> None:
     }
     del options["engine"]
     store.repo["selbench_options.yaml"] = _PlainNode("selbench_options", None, options)
-    sweeper = {"_target_": "hydra_plugins.selbench_sweeper.SelbenchSweeper", "params": None}
+    sweeper = {"_target_": _OWN_SWEEPER, "params": None}
     store.store("selbench", sweeper, "hydra/sweeper", provider="selbench")

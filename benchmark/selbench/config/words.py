@@ -39,7 +39,7 @@ def with_text_quoted(word: str, declared: Callable[[str], list[Option]], sweepin
     if (takes_mapping and value.startswith("{")) or (takes_null and value == "null"):
         return word
     whole = not sweeping or (Path in kinds and _exists(value))
-    choices = [value] if whole else list(_items(value))
+    choices = [value] if whole else [item.strip() for item in _items(value)]
     return f"{prefix}{key}=" + ",".join(_quoted(c, bool(lists), Path in kinds) for c in choices)
 
 
