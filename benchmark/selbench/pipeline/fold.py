@@ -13,6 +13,7 @@ from selbench.pipeline.inner import fold_score
 from selbench.pipeline.method import Method, masks_of
 from selbench.pipeline.records import Fold, Search, Trace
 from selbench.pipeline.remarks import recorded_warnings
+from selbench.pipeline.seeds import seeded_globals
 
 
 def select(dataset: Dataset, split: Split, method: Method, run: int = 0) -> tuple[Search, Trace]:
@@ -21,7 +22,8 @@ def select(dataset: Dataset, split: Split, method: Method, run: int = 0) -> tupl
     if split.score_on_test:
         train, test = np.searchsorted(numbers, split.train), np.searchsorted(numbers, split.test)
         scored_on = Split(train, test)
-    return method.select(dataset.take(numbers), run, scored_on)
+    with seeded_globals("select", method.inner.seed, run, numbers):
+        return method.select(dataset.take(numbers), run, scored_on)
 
 
 def assess(
@@ -29,7 +31,7 @@ def assess(
 ) -> tuple[Fold, Predictions]:
     """Fit on the training rows and predict the test rows: the chosen subset, then the front."""
     started = time.perf_counter()
-    with recorded_warnings() as said:
+    with recorded_warnings() as said, seeded_globals("assess", method.inner.seed, split.train):
         fitted = method.fit(dataset.take(split.train), search)
         predictions = fitted.predict(dataset.take(split.test))
     values = {name: fold_score(metric, predictions) for name, metric in method.metrics.items()}

@@ -1,6 +1,9 @@
 """Randomness is derived from what it belongs to, never drawn from a shared stream."""
 
 import hashlib
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -16,6 +19,19 @@ def derive_seed(*parts: int | str | Ints) -> int:
 def derive_rng(*parts: int | str | Ints) -> Rng:
     """Return a generator decided by `parts` alone."""
     return np.random.default_rng(derive_seed(*parts))
+
+
+@contextmanager
+def seeded_globals(*parts: int | str | Ints) -> Iterator[None]:
+    """Seed the global generators, which some estimators draw from, and put them back after."""
+    seed, numpy_state, python_state = derive_seed(*parts), np.random.get_state(), random.getstate()
+    np.random.seed(seed)
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        np.random.set_state(numpy_state)
+        random.setstate(python_state)
 
 
 def rows_digest(rows: Ints) -> str:
