@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import selbench
-from conftest import ROOT, run, without_times
+from conftest import ROOT, noise, run, without_times
+from selbench.store import packing
+from selbench_plugins.protocols import loo
 
 BASE = ["classifier=naive_bayes", "selector=random", "budget=4", "protocol.folds=3", "format=json"]
 STORE = Path("selbench-results")
@@ -78,7 +80,7 @@ def test_an_edited_plugin_never_gets_an_old_result(cli, plugin):
         assert (counts(ran), ran.json["results"][0]["folds"][0]["selected"]) == ((3, 0), [name])
     plugin(PICKS.replace("picks", "other").format(5), "other.py")
     assert counts(cli(BASE, "selector=picks")) == (0, 3)
-    assert "version" in cli("report").out
+    assert len(cli("report", "versions=all", "format=json").json["results"]) == 2
 
 
 def test_an_edit_to_a_module_that_a_plugin_imports_counts_too(cli, plugin, tmp_path, monkeypatch):
@@ -179,6 +181,39 @@ def test_the_files_are_the_documented_json_lines(cli):
         f["test_rows"] for f in folds
     )
     assert json.loads(records[0][1])["probabilities"]["shape"] == [1, 90, 2]
+
+
+def test_a_record_may_expand_only_so_far(cli):
+    whole = cli(BASE)
+    path = next(STORE.glob("folds/*/*"))
+    with gzip.open("bomb", "wb", compresslevel=1) as bomb:
+        # Still valid JSON, so only the limit can refuse it.
+        bomb.write(gzip.decompress(path.read_bytes()))
+        for _ in range(65):
+            bomb.write(b" " * 2**20)
+    shutil.move("bomb", path)
+    mended = cli(BASE)
+    assert (counts(mended), without_times(mended.json)) == ((1, 2), without_times(whole.json))
+
+
+def test_a_large_record_of_our_own_is_never_refused(monkeypatch):
+    monkeypatch.setattr(packing, "_ALWAYS_ALLOWED", 1000)
+    content = b"0" * 100_000
+    assert packing.unpacked(packing.packed(content)) == content
+    with pytest.raises(ValueError, match="expands too far"):
+        packing.unpacked(gzip.compress(content))
+
+
+def test_a_dry_run_makes_few_of_very_many_splits(monkeypatch):
+    made = []
+    monkeypatch.setattr(loo, "Split", lambda *rows: made.append(1) or selbench.Split(*rows))
+    settings = {"selector": "none", "classifier": "naive_bayes", "protocol": "loo", "store": "s"}
+    (job,) = selbench.dry_run(noise(0, 5000, 2), runs=2, **settings).jobs
+    assert (job.folds, job.stored, job.seconds > 0, len(made) < 200) == (10_000, 0, True, True)
+    monkeypatch.setattr("selbench.execution.forecast._MOST_SPLITS", 10)
+    run(noise(0, 20, 2), **settings)
+    (job,) = selbench.dry_run(noise(0, 20, 2), runs=2, **settings).jobs
+    assert (job.folds, job.stored) == (40, 20)
 
 
 def test_a_newer_store_is_refused(cli):

@@ -54,7 +54,7 @@ class Outside:
 
     @cached_property
     def _template(self) -> Any:
-        params = {name: self._resolved(value) for name, value in self.params.items()}
+        params = {name: self._resolved(self.params[name]) for name in sorted(self.params)}
         if not isinstance(self.estimator, str):
             return self._with(self._resolved(self.estimator, pipeline=True), params)
         cls = self._imported(self.estimator) if _is_name(self.estimator) else None

@@ -52,7 +52,28 @@ def identity(result: Result) -> dict[str, str]:
     names = {name: getattr(manifest, name) for name in ("selector", "classifier", "protocol")}
     options = {key: value_text(value) for key, value in manifest.options.items()}
     off = {"prefilter": OFF["prefilter"], "resample": OFF["resample"], "tune": "null"}
-    return {"dataset": result.dataset} | names | off | options | {"metric": manifest.metric}
+    found = {"dataset": result.dataset} | names | off | options | {"metric": manifest.metric}
+    if result.date is None:
+        return found
+    date = f"{result.date:%Y-%m-%d %H:%M} UTC" + (", superseded" if result.superseded else "")
+    return found | {"version": manifest.version, "date": date}
+
+
+def data_marks(results: Sequence[Result]) -> dict[Result, str]:
+    """Return a mark for each result whose data set's name and options also stand for other data."""
+
+    def source(result: Result) -> str:
+        manifest = result.manifest
+        keys = (key for key in manifest.changed if key.startswith("dataset."))
+        return str([result.dataset, [(key, manifest.options.get(key)) for key in keys]])
+
+    def differ(alike: list[Result]) -> bool:
+        data = [result.manifest.data for result in alike]
+        structures = {one.structure for one in data} - {None}
+        return len({one.fingerprint for one in data}) > 1 or len(structures) > 1
+
+    names = {alike[0].dataset for alike in grouped(results, source).values() if differ(alike)}
+    return {result: result.manifest.data.mark for result in results if result.dataset in names}
 
 
 class Comparison:
@@ -71,7 +92,8 @@ class Comparison:
     def keys(self) -> list[str]:
         """The names and options that differ between the results."""
         keys = dict.fromkeys([*NAMES, *self._changed, "metric", "version"])
-        return [key for key in keys if key not in _SILENT and self._differs(key)]
+        found = [key for key in keys if key not in _SILENT and self._differs(key)]
+        return [*found, "date"] if self.values("date") else found
 
     @cached_property
     def common(self) -> dict[str, str]:
@@ -104,8 +126,8 @@ class Comparison:
 
     @cached_property
     def best(self) -> set[Result]:
-        """The best of each data set and protocol. An optimistic result is never among them."""
-        honest = (result for result in self.results if not result.manifest.optimistic)
+        """The best of each data set and protocol. None is optimistic or superseded."""
+        honest = (r for r in self.results if not (r.manifest.optimistic or r.superseded))
         best: set[Result] = set()
         for rivals in grouped(honest, self._contest).values():
             scores = np.array([direction(r.manifest.metric) * r.score.mean for r in rivals])
@@ -124,11 +146,12 @@ class Comparison:
         found: dict[Result, Contrast] = {}
         honest = (result for result in self.results if not result.manifest.optimistic)
         for rivals in grouped(honest, lambda r: (r.dataset, r.manifest.splits)).values():
-            baselines = [result for result in rivals if self.is_baseline(result)]
+            baselines = [r for r in rivals if self.is_baseline(r) and not r.superseded]
             raw = {
                 result: _contrast(result, baseline)
                 for result in rivals
-                if result not in baselines and (baseline := self._counterpart(result, baselines))
+                if not self.is_baseline(result)
+                and (baseline := self._counterpart(result, baselines))
             }
             tested = {result: c.p for result, c in raw.items() if c.p is not None}
             adjusted = dict(zip(tested, holm(list(tested.values())).tolist(), strict=True))
@@ -156,7 +179,7 @@ class Comparison:
         """Return the baseline that differs from the result in the baseline's key alone."""
         group = self.baseline[0] if self.baseline else ""
         others = [key for key in self.keys if not f"{key}.".startswith(f"{group}.")]
-        others = [key for key in others if key != "version"]
+        others = [key for key in others if key not in ("version", "date")]
         alike = [b for b in baselines if self.label(b, others) == self.label(result, others)]
         metric = [key for key in self.identities[result] if key.partition(".")[0] == "metric"]
         found = [

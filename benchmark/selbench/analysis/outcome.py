@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from selbench.analysis.comparison import data_marks
 from selbench.analysis.notes import run_notes
 from selbench.analysis.result import Result
 from selbench.api.blocks import Shown
@@ -27,7 +28,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class Outcome(Shown):
-    """`view` holds the options for showing it that came with the command."""
+    """`view` holds the options for showing it that came with the command.
+
+    `superseded` counts the older versions that a report has left out.
+    """
 
     results: list[Result]
     failures: list[Failure]
@@ -35,6 +39,7 @@ class Outcome(Shown):
     folds_computed: int
     folds_reused: int
     view: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    superseded: int = 0
 
     def with_intervals(self, form: Literal["safe", "textbook"]) -> Self:
         """Return the same results, with intervals and tests of this form."""
@@ -77,8 +82,12 @@ class Outcome(Shown):
 
     def _identities(self) -> list[dict[str, Any]]:
         changed = dict.fromkeys(key for result in self.results for key in result.manifest.changed)
+        marked = bool(data_marks(self.results))
         return [
-            _names(result) | {key: result.manifest.options.get(key) for key in changed}
+            _names(result)
+            | ({"data": result.manifest.data.mark} if marked else {})
+            | {key: result.manifest.options.get(key) for key in changed}
+            | _history(result)
             for result in self.results
         ]
 
@@ -94,6 +103,13 @@ def _names(result: Result) -> dict[str, Any]:
         "seed": manifest.seed,
         "optimistic": manifest.optimistic,
     }
+
+
+def _history(result: Result) -> dict[str, Any]:
+    if result.date is None:
+        return {}
+    date = result.date.isoformat(timespec="seconds")
+    return {"version": result.manifest.version, "date": date, "superseded": result.superseded}
 
 
 def _notes(result: Result) -> list[str]:
@@ -131,7 +147,9 @@ def _result_json(result: Result) -> dict[str, Any]:
         "classes": list(data.classes),
         "positive": data.positive,
         "notes": _notes(result),
+        "data": data.mark,
         "version": manifest.version,
+        **_history(result),
         **to_json(figures),
         "selected_on_all_rows": result.final and result.names(result.final.selected),
         "folds": [_fold_json(result, i, fold) for i, fold in enumerate(result.folds)],

@@ -11,7 +11,7 @@ from selbench.api.arrays import Floats
 
 # With fewer, Wilcoxon's test cannot reach 5%, and Friedman's approximation is poor.
 FEWEST_DATASETS = 6
-_CONTEXT = ("dataset", "protocol", "metric", "seed", "version")
+_CONTEXT = ("dataset", "protocol", "metric", "seed", "version", "date")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +43,16 @@ def rank_methods(
     comparison: Comparison, keys: Sequence[str], datasets: Sequence[str] = ()
 ) -> Ranking | None:
     """Rank the methods that `keys` name. `datasets` were expected, even if they have no result."""
-    honest = [result for result in comparison.results if not result.manifest.optimistic]
+    honest = [r for r in comparison.results if not (r.manifest.optimistic or r.superseded)]
     methods = grouped(honest, lambda result: comparison.name(result, keys))
     blocks = grouped(honest, lambda result: result.manifest.data.fingerprint).values()
     present = {result.dataset for result in honest}
     if len(methods) < 2 or len(present.union(datasets)) < 2:
         return None
     rest = [key for key in comparison.keys if key not in keys and key != "dataset"]
+    if comparison.values("date"):
+        # Every result then has a version and a date of its own, and only the newest are here.
+        rest = [key for key in rest if key not in ("version", "date")]
     rows, left_out = [], {name: "no held-out result" for name in datasets if name not in present}
     for block in blocks:
         if reason := _obstacle(comparison, block, keys, rest, len(methods)):

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -29,7 +30,9 @@ from selbench.store.store import Store
 class Result(Shown):
     """A complete experiment. `final` is the selection on all rows, which no row has tested.
 
-    `experiment` is None for a result that comes from the store alone.
+    `experiment` is None for a result that comes from the store alone. A report of all versions
+    gives each its `date`, and says whether it is `superseded`. `data_mark` tells its data from
+    other data of the same name.
     """
 
     manifest: Manifest
@@ -38,10 +41,14 @@ class Result(Shown):
     store: Store = field(repr=False)
     experiment: Experiment | None = field(default=None, repr=False)
     textbook: bool = False
+    date: datetime | None = None
+    superseded: bool = False
+    data_mark: str = ""
 
     @property
     def dataset(self) -> str:
-        return (self.experiment and self.experiment.dataset_label) or self.manifest.dataset
+        name = (self.experiment and self.experiment.dataset_label) or self.manifest.dataset
+        return f"{name} ({self.data_mark})" if self.data_mark else name
 
     @property
     def method(self) -> str | None:

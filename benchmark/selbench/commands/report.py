@@ -1,17 +1,19 @@
-"""report [KEY=VALUE[,VALUE] ...] [store=DIR] [columns=selector] [baseline=NAME] [format=...]
+"""report [KEY=VALUE[,VALUE] ...] [store=DIR] [columns=selector] [versions=all] [format=...]
 
-Show the stored results that match. Nothing is computed.
+Show the newest version of each stored result that matches. Nothing is computed.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from selbench.analysis.history import Version, versions_of
 from selbench.analysis.outcome import Outcome
 from selbench.analysis.result import load_result
 from selbench.api.errors import UserError, suggest
-from selbench.api.options import configure, value_text
+from selbench.api.options import configure, option, value_text
 from selbench.commands.request import Request, output_of
 from selbench.config.schema import is_run_wide, part
 from selbench.display.overview import outcome_report
@@ -24,9 +26,18 @@ from selbench.plan.wishes import nested
 from selbench.store.store import Store
 
 
+@dataclass(frozen=True)
+class History:
+    versions: Literal["newest", "all"] = option(
+        "newest", "all also shows superseded results, and the date of each result"
+    )
+
+
 def perform(request: Request) -> Outcome:
     request.refuse_names()
     given = request.given()
+    history = configure(History, part(given, History))
+    given.pop("versions", None)
     filters = {key: value for key, value in given.items() if not is_run_wide(key)}
     values = nested({key: value for key, value in given.items() if is_run_wide(key)})
     view = configure(View, part(values, View))
@@ -34,7 +45,7 @@ def perform(request: Request) -> Outcome:
     root = execution_from(part(values, Execution)).store
     if root is None:
         raise UserError("report reads a store; give store=DIR")
-    outcome = _stored(root, filters)
+    outcome = _stored(root, filters, history.versions == "all" or "version" in filters)
     request.answer(outcome_report(outcome, view), output)
     return replace(outcome.with_intervals(view.interval), view=part(values, View))
 
@@ -42,30 +53,46 @@ def perform(request: Request) -> Outcome:
 def report(store: str | Path = "selbench-results", **keywords: Any) -> Outcome:
     """Return the store's results whose names and options match. Nothing is computed.
 
-    A list gives several values that may match: `selector=["ga", "none"]`.
+    A list gives several values that may match: `selector=["ga", "none"]`. `versions="all"`
+    also returns superseded results, and gives each result its `date`.
     """
     return perform(Request(keywords=keywords | {"store": store}))
 
 
-def _stored(root: Path, filters: Mapping[str, Any]) -> Outcome:
+def _stored(root: Path, filters: Mapping[str, Any], every_version: bool) -> Outcome:
     opened = Store(root)
-    manifests = list(opened.manifests())
+    versions = {id(version.manifest): version for version in versions_of(opened.manifests())}
+    manifests = [version.manifest for version in versions.values()]
     if not manifests:
         raise UserError(f"there are no experiments in {root}; run one first, or give store=DIR")
     for key, wanted in filters.items():
         manifests = _matching(manifests, key, wanted)
     # The same folds can be listed twice, under options that change nothing about them.
-    distinct = {(m.dataset, m.selector, tuple(m.folds)): m for m in manifests}
+    distinct: dict[Any, Version] = {}
+    for manifest in manifests:
+        same, version = (
+            (manifest.dataset, manifest.selector, *manifest.folds),
+            versions[id(manifest)],
+        )
+        distinct[same] = max(version, distinct.get(same, version), key=_recency)
+    shown = [version for version in distinct.values() if every_version or not version.superseded]
     results, incomplete = [], []
-    for manifest in distinct.values():
+    for version in shown:
+        manifest = version.manifest
         if result := load_result(manifest, opened):
-            results.append(result)
+            date = version.date if every_version else None
+            results.append(replace(result, date=date, superseded=version.superseded))
             continue
         stored = sum(opened.fold(key) is not None for key in manifest.folds)
         words = as_overrides({key: _facts(manifest)[key] for key in (*NAMING, *manifest.changed)})
         reason = f"only {stored} of its {len(manifest.folds)} folds are stored; run it again"
         incomplete.append(Skipped(words, reason))
-    return Outcome(results, [], incomplete, 0, sum(len(result.folds) for result in results))
+    reused = sum(len(result.folds) for result in results)
+    return Outcome(results, [], incomplete, 0, reused, superseded=len(distinct) - len(shown))
+
+
+def _recency(version: Version) -> tuple[bool, datetime]:
+    return not version.superseded, version.date
 
 
 def _facts(manifest: Manifest) -> dict[str, Any]:

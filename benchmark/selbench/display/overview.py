@@ -1,8 +1,9 @@
 """The report of a run, a sweep or a look into the store."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from selbench.analysis.comparison import Comparison
+from selbench.analysis.comparison import Comparison, data_marks
 from selbench.analysis.literature import Literature, load_literature
 from selbench.analysis.outcome import Outcome
 from selbench.analysis.ranking import method_keys, rank_methods
@@ -10,7 +11,7 @@ from selbench.analysis.result import Result
 from selbench.api.blocks import Block, Paragraph, Report
 from selbench.api.errors import UserError, suggest
 from selbench.display import charts
-from selbench.display.formatting import trouble
+from selbench.display.formatting import counted, trouble
 from selbench.display.many_results import counts_table, crossed_table, long_table
 from selbench.display.one_result import single_blocks
 from selbench.display.published import among_published, beside_published
@@ -20,12 +21,14 @@ from selbench.display.view import View
 
 def outcome_report(outcome: Outcome, view: View) -> Report:
     outcome = outcome.with_intervals(view.interval)
+    marks = data_marks(outcome.results)
+    marked = [replace(r, data_mark=marks[r]) if r in marks else r for r in outcome.results]
     return Report(
         "selbench results",
-        lambda: _blocks(outcome, view),
+        lambda: _blocks(replace(outcome, results=marked), view),
         outcome.document,
         outcome.records,
-        provenance(outcome.results),
+        provenance(marked),
     )
 
 
@@ -44,12 +47,19 @@ def provenance(results: list[Result]) -> dict[str, str]:
 
 def _blocks(outcome: Outcome, view: View) -> Iterator[Block]:
     literature = load_literature(view.literature)
-    if len(outcome.results) == 1 and not view.columns:
+    if len(outcome.results) == 1 and not view.columns and not outcome.results[0].date:
         yield from _single(outcome.results[0], literature)
     elif outcome.results:
         yield from _several(Comparison(outcome.results, view.baseline), view, literature)
     elif not outcome.failures:
         yield Paragraph("No complete result.")
+    if any(result.data_mark for result in outcome.results):
+        yield Paragraph(
+            "A data set's name stands for different data. The mark after it says which."
+        )
+    if outcome.superseded:
+        older = counted(outcome.superseded, "superseded result")
+        yield Paragraph(f"Not shown: {older}. versions=all shows every version.")
     yield from trouble(outcome.failures, outcome.skipped)
 
 

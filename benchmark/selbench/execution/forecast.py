@@ -13,10 +13,17 @@ from selbench.api.components import offers, trait
 from selbench.execution.engines import Execution
 from selbench.execution.pools import usable_cores
 from selbench.execution.runner import missing_keys, plan
+from selbench.execution.stock import Stock
 from selbench.pipeline.learner import Learner
+from selbench.pipeline.records import Fold
 from selbench.plan.experiment import Experiment, Skipped
-from selbench.plan.job import Job
+from selbench.plan.job import Job, Planner
+from selbench.plan.keys.observed import preparing
 from selbench.store.store import Store
+
+# Making more splits than this takes too long for a dry run.
+_MOST_SPLITS = 1000
+_LONGEST_GAP = 100
 
 
 @dataclass(frozen=True)
@@ -45,21 +52,53 @@ def forecast(
     experiments: Sequence[Experiment], execution: Execution, skipped: Sequence[Skipped] = ()
 ) -> Forecast:
     """Estimate from a job's stored folds, or else from one timed fit. Nothing is written."""
-    store = Store(execution.store)
-    jobs, left_out, failures = plan(experiments, skipped)
+    stock = Stock(Store(execution.store))
+    jobs, left_out, failures = plan(experiments, skipped, _outlined)
     timings: dict[str, float] = {}
     rows = []
     for job in jobs:
-        keys, missing = job.manifest.folds, missing_keys(job, store)
-        stored = [fold for key in keys if (fold := store.fold(key))]
+        if splits := _many_splits(job):
+            folds, stored = splits * job.experiment.settings.runs, _first_stored(job, stock)
+            missing = folds - len(stored)
+        else:
+            folds, missing = len(job.manifest.folds), len(missing_keys(job, stock))
+            stored = [fold for key in job.manifest.folds if (fold := stock.fold(key))]
         each: float | None
         if stored:
             each = float(np.mean([fold.seconds + fold.search.seconds for fold in stored]))
         else:
-            each = _fold_seconds(job, timings)
-        seconds = None if each is None else each * len(missing)
-        rows.append(JobForecast(str(job.experiment), len(keys), len(stored), seconds))
+            with preparing():
+                each = _fold_seconds(job, timings)
+        seconds = None if each is None else each * missing
+        rows.append(JobForecast(str(job.experiment), folds, len(stored), seconds))
     return Forecast(rows, left_out, failures, execution.workers or usable_cores())
+
+
+def _outlined(planner: Planner, experiment: Experiment) -> Job:
+    job = planner.outline(experiment)
+    # Making splits checks them.
+    _ = next(job.units()) if _many_splits(job) else job.manifest
+    return job
+
+
+def _many_splits(job: Job) -> int | None:
+    """Return the number of splits, if the protocol tells it and they are too many to make."""
+    protocol = job.experiment.component("protocol")
+    count = int(protocol.count_splits(job.dataset)) if offers(protocol, "count_splits") else 0
+    return count if count > _MOST_SPLITS else None
+
+
+def _first_stored(job: Job, stock: Stock) -> list[Fold]:
+    """Folds are computed in order, so the stored ones end at the first long gap."""
+    stored, gap = [], 0
+    for unit in job.units():
+        fold = stock.fold(unit.fold_key) if unit.fold_key else None
+        if fold is not None:
+            stored.append(fold)
+        gap = 0 if fold else gap + 1
+        if gap == _LONGEST_GAP:
+            break
+    return stored
 
 
 def _fold_seconds(job: Job, timings: dict[str, float]) -> float | None:

@@ -1,22 +1,27 @@
 """The one runner behind runs, sweeps, studies and papers: compute what the store lacks."""
 
+import logging
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Protocol
 
 from selbench.analysis.outcome import Failure, Outcome
 from selbench.analysis.result import load_result
-from selbench.api.errors import Unfit, UserError
+from selbench.api.errors import StoreError, Unfit, UserError
 from selbench.execution.engines import Execution
 from selbench.execution.pools import Pool, open_pool
-from selbench.execution.task import Answer, Task, error_line, with_file_names
+from selbench.execution.stock import Stock
+from selbench.execution.task import Answer, Task, error_line, pickled_as_loaded, with_file_names
 from selbench.extend.catalogue import catalogue
 from selbench.plan.experiment import Experiment, Skipped
 from selbench.plan.job import Job, Planner, Unit
-from selbench.store.store import Store
+from selbench.plan.keys.inputs import merged
+from selbench.store.store import Store, planned
+
+log = logging.getLogger("selbench")
 
 # Gets jobs computed into the store some other way, and returns the failures.
 Launch = Callable[[list[Job]], dict[Job, Failure]]
@@ -28,13 +33,15 @@ class Progress(Protocol):
 
 
 def plan(
-    experiments: Sequence[Experiment], skipped: Sequence[Skipped] = ()
+    experiments: Sequence[Experiment],
+    skipped: Sequence[Skipped] = (),
+    make: Callable[[Planner, Experiment], Job] = Planner.job,
 ) -> tuple[list[Job], list[Skipped], list[Failure]]:
     """Check every experiment. Raise `UserError` on bad input, or if none is left to run."""
     planner, jobs, left_out, failures = Planner(), [], list(skipped), []
     for experiment in experiments:
         try:
-            jobs.append(planner.job(experiment))
+            jobs.append(make(planner, experiment))
         except Unfit as reason:
             left_out.append(Skipped(str(experiment), str(reason)))
         except UserError:
@@ -66,21 +73,27 @@ def run_experiments(
     if strict and left_out:
         raise UserError(f"{left_out[0].experiment}: {left_out[0].reason}")
     store.mark()
-    if listed:
-        for job in jobs:
-            store.add_manifest(job.manifest)
+    stock = Stock(store)
+    listing = {job: store.add_manifest(job.manifest) for job in jobs if listed}
     for failure in failures:
         store.log(f"FAILED {failure.experiment}\n{failure.details}")
-    missing = {job: keys for job in jobs if (keys := missing_keys(job, store))}
+    missing = {job: keys for job in jobs if (keys := missing_keys(job, stock))}
     failed: dict[Job, Failure] = {}
     if missing and launch:
+        wanted = set().union(*missing.values())
+        before = stock.places(wanted)
         failed = launch(list(missing))
+        stock.adopt(wanted, before)
     elif missing:
-        failed = _Work(missing, store, execution, progress).finish()
+        failed = _Work(missing, stock, execution, progress).finish()
+    for reason in stock.doubts() if store.root else ():
+        log.warning("Some folds will be computed again next time: %s.", reason)
     results = []
     for job in jobs:
-        experiment = job.experiment
-        result = load_result(job.manifest, store, experiment)
+        experiment, manifest = job.experiment, stock.settled(job.manifest)
+        result = load_result(manifest, store, experiment)
+        if listed and manifest is not job.manifest:
+            listing[job] = store.add_manifest(manifest)
         if job in failed:
             failures.append(failed[job])
         elif result is not None:
@@ -89,9 +102,13 @@ def run_experiments(
             left_out.append(Skipped(str(experiment), "not finished, because of fail_fast"))
         else:
             failures.append(Failure(str(experiment), "it ended with folds missing"))
-    complete = {key for result in results for key in result.manifest.folds}
+    if listing:
+        # A store that is complete may be read-only.
+        with suppress(StoreError):
+            store.add_run(list(listing.values()))
+    complete = {planned(key) for result in results for key in result.manifest.folds}
     present = [
-        key for job in jobs for key in job.manifest.folds if key in complete or store.fold(key)
+        key for job in jobs for key in job.manifest.folds if key in complete or stock.fold(key)
     ]
     computed = len(set().union(*missing.values()).intersection(present))
     outcome = Outcome(results, failures, left_out, computed, len(present) - computed)
@@ -99,11 +116,11 @@ def run_experiments(
     return outcome
 
 
-def missing_keys(job: Job, store: Store) -> set[str]:
+def missing_keys(job: Job, stock: Stock) -> set[str]:
     """Return the keys of the job's folds, and of its final selection, that are not stored."""
-    missing = {key for key in job.manifest.folds if store.fold(key) is None}
+    missing = {key for key in job.manifest.folds if stock.fold(key) is None}
     final = job.manifest.final
-    return missing | {final} if final and store.search(final) is None else missing
+    return missing | {final} if final and stock.search(final) is None else missing
 
 
 class _Work:
@@ -112,11 +129,12 @@ class _Work:
     def __init__(
         self,
         missing: Mapping[Job, set[str]],
-        store: Store,
+        stock: Stock,
         execution: Execution,
         progress: Progress | None,
     ) -> None:
-        self._missing, self._store, self._execution = missing, store, execution
+        self._missing, self._execution = missing, execution
+        self._stock, self._store = stock, stock.store
         self._progress, self._total = progress, sum(map(len, missing.values()))
         self._done = self._started = 0
         self._failures: dict[Job, Failure] = {}
@@ -124,6 +142,7 @@ class _Work:
         # Units that share a selection take turns, so that it is searched for only once.
         self._waiting: dict[str, list[tuple[Job, Unit]]] = {}
         self._released: deque[tuple[Job, Unit]] = deque()
+        self._as_loaded: dict[Job, bytes] = {}
 
     def finish(self) -> dict[Job, Failure]:
         """Do the work. Return the first failure of each job that had one."""
@@ -153,10 +172,10 @@ class _Work:
         if key in self._waiting:
             self._waiting[key].append((job, unit))
             return
-        search = self._store.search(key)
+        search = self._stock.search(key)
         remaining = self._total - self._started
         self._started += 1
-        if self._store.fold(unit.fold_key) if unit.fold_key else search:
+        if self._stock.fold(unit.fold_key) if unit.fold_key else search:
             # Another job of this sweep, or another sweep, has stored it meanwhile.
             self._done += 1
             self._report(None)
@@ -164,19 +183,22 @@ class _Work:
         if search is None:
             self._waiting[key] = []
         try:
-            future = pool.submit(Task(job.dataset, job.method, unit, job.code, search), remaining)
+            task = Task(job.dataset, job.method, unit, job.code, search, self._as_loaded.get(job))
+            future = pool.submit(task, remaining)
         except Exception as error:
             future = Future()
             future.set_exception(error)
         self._running[future] = (job, unit)
 
     def _collect(self, job: Job, unit: Unit, answer: Answer) -> None:
-        if answer.searched:
-            self._store.add_search(unit.selection_key, *answer.searched)
-        if answer.tested and unit.fold_key:
-            self._store.add_fold(unit.fold_key, unit.selection_key, *answer.tested)
-            catalogue().announce("fold_finished", experiment=job.manifest, fold=answer.tested[0])
         self._released.extend(self._waiting.pop(unit.selection_key, ()))
+        if answer.other_code:
+            if job not in self._as_loaded:
+                self._as_loaded[job] = pickled_as_loaded(job.method, job.code)
+            self._started -= 1
+            self._released.appendleft((job, unit))
+            return
+        self._keep(job, unit, answer)
         self._done += 1
         failure = None
         if answer.error is not None:
@@ -186,6 +208,19 @@ class _Work:
                 failure = Failure(str(job.experiment), answer.error, details)
                 self._failures[job] = failure
         self._report(failure)
+
+    def _keep(self, job: Job, unit: Unit, answer: Answer) -> None:
+        stock, selection = self._stock, unit.selection_key
+        if answer.searched:
+            place = self._store.add_search(selection, answer.inputs, *answer.searched)
+            stock.add(selection, place, answer.inputs)
+        if answer.tested and unit.fold_key:
+            inputs = merged(stock.inputs(selection), answer.inputs)
+            place = self._store.add_fold(
+                unit.fold_key, inputs, stock.place(selection), *answer.tested
+            )
+            stock.add(unit.fold_key, place, inputs)
+            catalogue().announce("fold_finished", experiment=job.manifest, fold=answer.tested[0])
 
     def _report(self, failure: Failure | None) -> None:
         if self._progress is not None:

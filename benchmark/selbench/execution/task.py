@@ -4,8 +4,9 @@ import importlib
 import pickle
 import sys
 import traceback
-from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from selbench.api.components import offers, trait
 from selbench.api.dataset import Dataset
@@ -16,28 +17,47 @@ from selbench.pipeline.fold import assess, select
 from selbench.pipeline.method import Method
 from selbench.pipeline.records import Fold, Search, Trace
 from selbench.plan.job import Unit
-from selbench.plan.versions import check_same_code
+from selbench.plan.keys.code import Code
+from selbench.plan.keys.inputs import UNKNOWN, Inputs
+from selbench.plan.keys.observed import observing, preparing
+from selbench.plan.keys.watching import listen
+from selbench.plan.versions import check_same_code, library_build
+
+_OTHER_CODE = "a worker's import of your modules differs from what is loaded here"
+# The descriptions that this process's own imports have matched. It imports nothing twice.
+_CONFIRMED: set[str] = set()
+_build_here = cache(library_build)
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """All that one fold needs. `search` is its selection, if the store has that already."""
+    """All that one fold needs. `search` is its selection, if the store has that already.
+
+    `as_loaded` is set once a worker has found other code in the user's modules than the command
+    has loaded. It is the method pickled with that code, or empty if that cannot be done.
+    """
 
     dataset: Dataset
     method: Method
     unit: Unit
-    code: Mapping[str, str]
+    code: Code
     search: Search | None = None
+    as_loaded: bytes | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """As much as was finished. `searched` is set only if the search ran in this task."""
+    """As much as was finished. `searched` is set only if the search ran in this task.
+
+    `inputs` are what it read. With `other_code` nothing was done, and the task needs `as_loaded`.
+    """
 
     searched: tuple[Search, Trace] | None = None
     tested: tuple[Fold, Predictions] | None = None
     error: str | None = None
     details: str = ""
+    inputs: Inputs = field(default_factory=dict)
+    other_code: bool = False
 
     @property
     def seconds(self) -> float:
@@ -46,18 +66,28 @@ class Answer:
 
 def warm_up(method: Method) -> None:
     """Import and compile first, so that neither counts as a fold's time."""
-    for component in method.components:
-        for module in trait(component, "imports"):
-            importlib.import_module(module)
-        if offers(component, "build") and not offers(component, "batch"):
-            component.build(0)
+    with preparing():
+        for component in method.components:
+            for module in trait(component, "imports"):
+                importlib.import_module(module)
+            if offers(component, "build") and not offers(component, "batch"):
+                component.build(0)
 
 
 def compute(task: Task) -> Answer:
     """Do the task in this process."""
-    searched = None
     try:
         warm_up(task.method)
+    except (Exception, SystemExit) as error:
+        return Answer(error=error_line(error), details=traceback.format_exc())
+    with observing(task.code.expected) as inputs:
+        answer = _attempt(task)
+    return replace(answer, inputs={**inputs, **task.code.doubts})
+
+
+def _attempt(task: Task) -> Answer:
+    searched = None
+    try:
         search, unit = task.search, task.unit
         if search is None:
             searched = select(task.dataset, unit.split, task.method, unit.run)
@@ -71,15 +101,49 @@ def compute(task: Task) -> Answer:
 
 def compute_pickled(payload: bytes, only_warm_up: bool = False) -> Answer:
     """Do a task that another process sent."""
+    listen()
     try:
         task = pickle.loads(payload)
-        check_same_code(task.code)
+        check_same_code(task.code.versions)
+        if task.as_loaded:
+            task = replace(task, method=pickle.loads(task.as_loaded))
+        same = _has_same_code(task)
+        if not same and task.as_loaded is None:
+            return Answer(other_code=True)
         if only_warm_up:
             warm_up(task.method)
             return Answer()
     except Exception as error:
         return Answer(error=error_line(error), details=traceback.format_exc())
-    return compute(task)
+    answer = compute(task)
+    others = [name for name, build in task.code.builds.items() if _build_here(name) != build]
+    if same and not others:
+        return answer
+    reason = f"a worker has another build of {others[0]}" if others else _OTHER_CODE
+    return replace(answer, inputs={**answer.inputs, UNKNOWN: reason})
+
+
+def pickled_as_loaded(method: Method, code: Code) -> bytes:
+    """Pickle a method with the user's modules by value, or return nothing if they cannot be."""
+    import cloudpickle
+
+    names = code.own.intersection(sys.modules) - cloudpickle.list_registry_pickle_by_value()
+    with ExitStack() as stack, suppress(Exception):
+        for name in names:
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        return bytes(cloudpickle.dumps(method))
+    return b""
+
+
+def _has_same_code(task: Task) -> bool:
+    code = task.code
+    if not code.own or code.doubts or code.description in _CONFIRMED:
+        return True
+    same = code.describes(task.method)
+    if same and task.as_loaded is None:
+        _CONFIRMED.add(code.description)
+    return same
 
 
 def with_file_names(details: str, method: Method) -> str:

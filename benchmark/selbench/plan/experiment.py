@@ -1,8 +1,8 @@
 """An experiment, built from plain settings, whichever way the user wrote them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from selbench.api.options import (
 )
 from selbench.extend.catalogue import catalogue
 from selbench.plan.settings import GROUPS, OFF, Settings, default_choices
-from selbench.plan.wishes import Wish, name_and_options, wish_for, wish_of
+from selbench.plan.wishes import InMemory, Wish, name_and_options, wish_for, wish_of
 
 # The groups that name an experiment. The choices of the others count among its options.
 NAMING = ("dataset", "selector", "classifier", "protocol")
@@ -56,6 +56,18 @@ class Experiment:
             found |= _options(choice.component, f"{group}.", changed)
         return found | _options(self.settings, "", changed)
 
+    def states(self) -> dict[str, Any]:
+        """Return the public attributes of each part of the method that has no options to show."""
+        return {
+            group: {
+                name: plain(value)
+                for name, value in getattr(choice.component, "__dict__", {}).items()
+                if isinstance(value, int | float | str | tuple) and not name.startswith("_")
+            }
+            for group, choice in self.choices.items()
+            if group != "dataset" and not is_dataclass(choice.component)
+        }
+
     def __str__(self) -> str:
         if self.dataset_label and self.method_label:
             return f"{self.method_label} on {self.dataset_label}"
@@ -71,6 +83,23 @@ class Skipped:
 
 def as_overrides(options: Mapping[str, Any]) -> str:
     return " ".join(f"{key}={value_text(value)}" for key, value in options.items())
+
+
+def likeness(value: Any) -> Hashable:
+    """Return what is equal only for values that are surely the same, however they print."""
+    cls: type = type(value)
+    if value is None or isinstance(value, int | float | str | Path):
+        return cls, value
+    if isinstance(value, InMemory):
+        return id(value.load())
+    if cls is dict:
+        return cls, *((likeness(key), likeness(item)) for key, item in value.items())
+    if cls in (list, tuple):
+        return cls, *map(likeness, value)
+    if is_dataclass(cls):
+        state = {field.name: getattr(value, field.name, None) for field in fields(cls)}
+        return cls, likeness(state | getattr(value, "__dict__", {}))
+    return id(value)
 
 
 def anchored(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -126,7 +155,7 @@ def experiments_from(
     parsed = list(map(_wishes, jobs))
     _check_options_have_a_choice(jobs, parsed)
     declared = {key for wishes in parsed for w in wishes.values() for key in w.declared_keys()}
-    experiments: dict[str, Experiment] = {}
+    experiments: dict[Hashable, Experiment] = {}
     skipped: dict[str, Skipped] = {}
     for index, wishes in enumerate(parsed):
         settings, choices = wishes[""].build(declared), {}
@@ -144,11 +173,11 @@ def experiments_from(
             on_all_rows = catalogue().build("inner", "resubstitution")
             choices["inner"] = Choice("resubstitution", on_all_rows)
         settings = _with_own_grid(settings, choices["classifier"].component, declared)
-        # Objects that the caller made are distinct even if they print alike.
+        # Objects that the caller made are distinct even if their options are the same.
         objects = [w.instance for wish in wishes.values() for w in wish.tree()]
         identity = (choices, settings, [id(made) for made in objects if made is not None])
         experiments.setdefault(
-            repr(identity if distinct else index), Experiment(choices, settings, index)
+            likeness(identity if distinct else index), Experiment(choices, settings, index)
         )
     return list(experiments.values()), list(skipped.values())
 
@@ -195,6 +224,8 @@ def _options(component: object, prefix: str, changed: bool) -> dict[str, Any]:
     for name, spec in options_of(cls).items():
         value, inner = getattr(component, name), {}
         shown = plain(value)
+        if name == "params" and isinstance(shown, dict):
+            shown = dict(sorted(shown.items()))
         if spec.kind and spec.names_component(value):
             shown = catalogue().name_of(spec.kind, type(value))
             inner = _options(value, f"{prefix}{name}.", changed)

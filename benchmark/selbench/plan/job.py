@@ -1,10 +1,11 @@
 """An experiment with its data, its checked method, and a key for each piece of its work."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
@@ -12,16 +13,14 @@ from selbench.api.components import trait
 from selbench.api.dataset import Dataset
 from selbench.api.errors import Unfit
 from selbench.api.train_test import Split
-from selbench.pipeline.method import Method
 from selbench.pipeline.seeds import rows_digest
-from selbench.plan.experiment import Experiment
+from selbench.plan.experiment import Choice, Experiment, likeness
+from selbench.plan.keys.code import Keys
+from selbench.plan.keys.watching import watching
 from selbench.plan.manifest import DataSummary, Manifest
 from selbench.plan.sources import load_dataset
-from selbench.plan.versions import Versions, digest, library_versions
+from selbench.plan.versions import digest, library_versions
 from selbench.plan.wiring import method_for, splits_of
-
-# What runs in every fold, or may on a component's behalf.
-_FRAMEWORK = ("selbench.pipeline.fold", "selbench.toolkit")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +37,27 @@ class Planner:
     """Makes the jobs of one run. Data sets and source files are read once for all of them."""
 
     def __init__(self) -> None:
-        self._datasets: dict[str, Dataset | Unfit] = {}
-        self._versions = Versions()
+        self._datasets: dict[Hashable, Dataset | Unfit] = {}
+        # A likeness holds ids, which are good only while their objects live.
+        self._sources: list[Choice] = []
+        self._keys = Keys()
         self._selbench = version("selbench")
 
     def job(self, experiment: Experiment) -> "Job":
         """Raise `UserError` here, before any work starts, if the experiment cannot run."""
-        self._versions.code = {}
-        dataset = self._dataset(experiment)
-        return Job(experiment, dataset, self._versions, self._selbench)
+        job = self.outline(experiment)
+        _ = job.manifest
+        return job
+
+    def outline(self, experiment: Experiment) -> "Job":
+        """As `job`, without making and checking the splits, which may be many."""
+        return Job(experiment, self._dataset(experiment), self._keys, self._selbench)
 
     def _dataset(self, experiment: Experiment) -> Dataset:
         choice = experiment.choices["dataset"]
-        key = repr(choice)
+        key = likeness(choice)
         if key not in self._datasets:
+            self._sources.append(choice)
             try:
                 self._datasets[key] = load_dataset(choice)
             except Unfit as error:
@@ -63,14 +69,14 @@ class Planner:
 
 
 class Job:
-    def __init__(
-        self, experiment: Experiment, dataset: Dataset, versions: Versions, selbench: str
-    ) -> None:
+    def __init__(self, experiment: Experiment, dataset: Dataset, keys: Keys, selbench: str) -> None:
         self.experiment, self.dataset = experiment, dataset
-        self.method = method_for(experiment, dataset)
-        self._search_key, self._fit_key = _method_keys(self.method, dataset, versions)
-        self.code = versions.code
-        self.manifest = self._describe({"selbench": selbench} | library_versions(self.code))
+        # A component may keep what it reads while it is checked.
+        with watching():
+            self.method = method_for(experiment, dataset)
+        search_key, self._fit_key, self.code = keys.of(self.method)
+        self._search_key = digest([_data_key(dataset), search_key])
+        self._libraries = {"selbench": selbench} | library_versions(self.code.versions)
 
     def units(self) -> Iterator[Unit]:
         """Yield the work. Splits are made again each time: all at once they may not fit."""
@@ -97,7 +103,8 @@ class Job:
             used += [split.train, split.test]
         return digest([self._search_key, run, *map(rows_digest, used)])
 
-    def _describe(self, libraries: dict[str, str]) -> Manifest:
+    @cached_property
+    def manifest(self) -> Manifest:
         keys, repeats, rows, optimistic, final = [], [], [], False, None
         for unit in self.units():
             if unit.fold_key is None:
@@ -129,8 +136,9 @@ class Job:
             splits=digest([data.fingerprint, rows]),
             final=final,
             version=digest([self._search_key, self._fit_key])[:8],
-            libraries=libraries,
+            libraries=self._libraries,
             own_test_rows=len(self._own_split.test) if self._own_split else 0,
+            states=self.experiment.states(),
         )
 
 
@@ -143,26 +151,20 @@ def summarise(dataset: Dataset) -> DataSummary:
         list(dataset.relevant),
         list(dataset.notes),
         dataset.credit,
+        _structure(dataset),
     )
 
 
-def _method_keys(method: Method, dataset: Dataset, versions: Versions) -> tuple[str, str]:
-    """Hash what decides a selection, and what else decides its test."""
-    groups = None if dataset.groups is None else rows_digest(dataset.groups)
-    times = None if dataset.times is None else hashlib.sha256(dataset.times.tobytes()).hexdigest()
+def _data_key(dataset: Dataset) -> list[Any]:
     # Names count because selectors see them, and options may refer to them.
-    names = [dataset.features, dataset.classes, list(dataset.categories.values())]
-    framework = [versions.of_module(name, "selbench") for name in _FRAMEWORK]
-    common = [dataset.fingerprint, names, dataset.positive, groups, times, framework]
-    if method.searches:
-        selecting = [method.stages, method.searcher, method.inner]
-    else:
-        stages = [(stage.selector, stage.goal.limits, stage.goal.costs) for stage in method.stages]
-        selecting = [stages, method.inner.seed]
-    tuning = None
-    if method.grid or method.tune_threshold:
-        tuning = [method.grid, method.tune_threshold, method.inner, method.goal.metric]
-    return (
-        digest([common, versions.describe(selecting)]),
-        digest(versions.describe([method.learner, tuning, method.metrics])),
-    )
+    names = [dataset.features, dataset.classes, list(dataset.categories.values()), dataset.relevant]
+    origin = None if dataset.origin is None else rows_digest(dataset.origin)
+    return [dataset.fingerprint, names, dataset.positive, _structure(dataset), origin]
+
+
+def _structure(dataset: Dataset) -> str:
+    """Hash what the data says of its rows, beyond their values and classes."""
+    columns = (dataset.groups, dataset.times, dataset.given_folds)
+    if all(column is None for column in columns):
+        return ""
+    return digest([c if c is None else hashlib.sha256(c.tobytes()).hexdigest() for c in columns])

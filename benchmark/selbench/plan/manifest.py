@@ -1,12 +1,18 @@
 """What an experiment is, in plain data: enough to report it from the store alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+from selbench.plan.versions import digest
 
 
 @dataclass(frozen=True)
 class DataSummary:
-    """`classes` maps each label to its count, in the order of the class codes."""
+    """`classes` maps each label to its count, in the order of the class codes.
+
+    `structure` is a hash of the rows' groups, times and given folds, or empty if they have none.
+    Format 1 did not note it.
+    """
 
     fingerprint: str
     features: list[str]
@@ -15,10 +21,20 @@ class DataSummary:
     relevant: list[str]
     notes: list[str]
     credit: str
+    structure: str | None = None
 
     @property
     def rows(self) -> int:
         return sum(self.classes.values())
+
+    @property
+    def mark(self) -> str:
+        """A short name that tells this data from other data."""
+        return (
+            digest([self.fingerprint, self.structure])[:6]
+            if self.structure
+            else self.fingerprint[:6]
+        )
 
 
 @dataclass(frozen=True)
@@ -29,7 +45,8 @@ class Manifest:
     `changed` are the options off their defaults. `final` is the key of the selection on all rows.
     `source` is the choice of `dataset=` that gave the data. `version` is a hash of the data, the
     options and the code. `own_test_rows` counts the rows of the user's own test set, if that is
-    what was tested; `final` is then the selection on the other rows.
+    what was tested; `final` is then the selection on the other rows. `states` has the attributes
+    of those components that are plain objects, and so have no options.
     """
 
     dataset: str
@@ -51,6 +68,7 @@ class Manifest:
     version: str
     libraries: dict[str, str]
     own_test_rows: int
+    states: dict[str, Any] = field(default_factory=dict)
 
     @property
     def seed(self) -> int:

@@ -1,26 +1,31 @@
-"""Which code decides a component's results: its source files, and the libraries they import."""
+"""The versions of installed code: selbench by its source files, a library by what was installed."""
 
 import ast
-import dataclasses
 import hashlib
 import json
+import re
 import sys
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec, resolve_name
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from selbench.plan.keys.origins import (
+    Origin,
+    distributions,
+    loading_of,
+    location,
+    may_be_outdated,
+    origin_of,
+    package_of,
+    source_file,
+)
 
-from selbench.api.components import trait
-from selbench.api.options import values_of
-from selbench.extend.discovery import LOOSE_PREFIX
-
-_STARTED = time.time()
 _LIBRARY = "library "
+# A line of RECORD with a hash. Scripts and metadata differ from one environment to the next.
+_INSTALLED_FILE = re.compile(r"^(?!\.\.|[^/\n]*\.dist-info/)[^,\n]*,\w+=.*", re.MULTILINE)
 
 
 def digest(value: Any) -> str:
@@ -29,61 +34,57 @@ def digest(value: Any) -> str:
 
 
 class Versions:
-    """Describes components for a key, and gathers the code that they stand on in `code`.
-
-    Files are read once, so make one of these for each run.
-    """
+    """Files are read once, so make one of these for each run."""
 
     def __init__(self) -> None:
-        self._closures: dict[tuple[str, str], tuple[str, dict[str, str]]] = {}
-        self._unsettled = cache(_unsettled)
-        self.code: dict[str, str] = {}
+        self._source = cache(_source)
+        self._origin = cache(origin_of)
+        self._of_module = cache(self._closure)
+        self._of_library = cache(self._library)
+        self._version = cache(_library_version)
+        self.build = cache(library_build)
 
-    def of_module(self, module: str, own: str = "") -> str:
-        """Hash a module and what it imports. Outside the package `own`, libraries go by version."""
-        if (module, own) not in self._closures:
-            found = _closure(module, own)
-            code = {name: v for name, v in found.items() if not _travels_by_value(name)}
-            # A loose file is known by its text, so that it may move.
-            parts = sorted(name + v if name in code else v for name, v in found.items())
-            self._closures[module, own] = digest(parts), code
-        version, code = self._closures[module, own]
-        self.code |= code
-        return version
+    def of(self, modules: Iterable[str], libraries: Iterable[str]) -> tuple[str, dict[str, str]]:
+        """Hash the `modules` with what they import, and the `libraries` with what they require.
 
-    def describe(self, value: Any) -> Any:
-        """Return data that differs whenever `value` could behave differently."""
-        if value is None or isinstance(value, bool | int | float | str):
-            return value
-        if isinstance(value, np.ndarray | np.generic):
-            return self.describe(value.tolist())
-        if isinstance(value, Mapping):
-            return [[str(key), self.describe(item)] for key, item in value.items()]
-        if isinstance(value, list | tuple):
-            return [self.describe(item) for item in value]
-        if isinstance(value, Path):
-            return _file_digest(value) if value.is_file() else str(value)
-        return self._describe_object(value)
+        Also return the version of each file and library, which a worker must share.
+        """
+        parts = [*map(self._of_module, sorted(modules)), *map(self._of_library, sorted(libraries))]
+        versions = {name: version for _, found in parts for name, version in found.items()}
+        return digest([hashed for hashed, _ in parts]), versions
 
-    def _describe_object(self, value: Any) -> Any:
-        cls: type = type(value)
-        module, package = cls.__module__, cls.__module__.partition(".")[0]
-        own = "" if hasattr(value, "get_params") else package
-        code = [self.of_module(name, own) for name in (module, *trait(value, "imports"))]
-        if hasattr(value, "get_params"):
-            state = self.describe(value.get_params(deep=False))
-        elif dataclasses.is_dataclass(cls):
-            state = self.describe(values_of(value))
-        elif not callable(value) and getattr(value, "__dict__", None) == {}:
-            state = None
-        else:
-            state = _pickled_digest(value)
-        return [cls.__qualname__, code, state, self._unsettled(cls)]
+    def _library(self, package: str) -> tuple[str, dict[str, str]]:
+        found = {_LIBRARY + package: self._version(package)}
+        return digest([found, self._loaded_build(package), _required_builds(package)]), found
+
+    def _loaded_build(self, package: str) -> list[str | None]:
+        file = location(package)[0]
+        return [self.build(package), _doubt(package, Path(file)) if file else None]
+
+    def _closure(self, start: str) -> tuple[str, dict[str, str]]:
+        own, waiting, seen = package_of(start), [start], set()
+        found: dict[str, str] = {}
+        loaded: dict[str, Any] = {}
+        while waiting:
+            module = waiting.pop()
+            package = package_of(module)
+            if module in seen or package in sys.stdlib_module_names:
+                continue
+            seen.add(module)
+            if package == "selbench" and own != package:
+                continue
+            if package != own and self._origin(package) is Origin.LIBRARY:
+                found[_LIBRARY + package] = self._version(package)
+                loaded[package] = self._loaded_build(package)
+            elif source := self._source(module):
+                found[module], loaded[module], imported = source
+                waiting.extend(imported)
+        return digest([found, loaded]), found
 
 
-def check_same_code(code: Mapping[str, str]) -> None:
+def check_same_code(versions: Mapping[str, str]) -> None:
     """Raise if this process would run other code than a task's key stands for."""
-    for name, wanted in code.items():
+    for name, wanted in versions.items():
         if (found := _loaded_version(name)) != wanted:
             detail = f" ({found} here, {wanted} there)" if name.startswith(_LIBRARY) else ""
             raise RuntimeError(
@@ -92,35 +93,54 @@ def check_same_code(code: Mapping[str, str]) -> None:
             )
 
 
-def library_versions(code: Mapping[str, str]) -> dict[str, str]:
-    return {n.removeprefix(_LIBRARY): v for n, v in sorted(code.items()) if n.startswith(_LIBRARY)}
+def library_versions(versions: Mapping[str, str]) -> dict[str, str]:
+    libraries = sorted(name for name in versions if name.startswith(_LIBRARY))
+    return {name.removeprefix(_LIBRARY): versions[name] for name in libraries}
+
+
+def library_build(package: str) -> str:
+    """Hash the files that a library was installed with, which its version may not tell."""
+    return digest(list(map(_build, distributions(package))))
+
+
+def _build(distribution: metadata.Distribution) -> str:
+    files = sorted(_INSTALLED_FILE.findall(distribution.read_text("RECORD") or ""))
+    return hashlib.sha256("".join(files).encode()).hexdigest() if files else distribution.version
+
+
+def _required_builds(package: str) -> list[str]:
+    builds: dict[str, list[str]] = {}
+    waiting = distributions(package)
+    while waiting:
+        for requirement in waiting.pop().requires or ():
+            name = re.split(r"[^\w.-]", requirement)[0].lower()
+            if name not in builds and name != "selbench" and "extra" not in requirement:
+                found = list(metadata.distributions(name=name))[:1]
+                builds[name] = list(map(_build, found))
+                waiting += found
+    return sorted(build for found in builds.values() for build in found)
+
+
+def _source(module: str) -> tuple[str, str | None, list[str]] | None:
+    """Return the hash of a module's file, any doubt that it is loaded, and what it imports."""
+    if (path := source_file(module)) is None:
+        return None
+    version = _file_digest(path)
+    parent = module if path.stem == "__init__" else module.rpartition(".")[0]
+    return version, _doubt(module, path), _imports(path, version, parent)
+
+
+def _doubt(module: str, path: Path) -> str | None:
+    """What is loaded may be from before a change or after it, so it counts as neither."""
+    return loading_of(module) if may_be_outdated(module, path) else None
 
 
 @cache
 def _loaded_version(name: str) -> str:
     if name.startswith(_LIBRARY):
         return _library_version(name.removeprefix(_LIBRARY))
-    path = _source_file(name)
+    path = source_file(name)
     return _file_digest(path) if path else "missing"
-
-
-def _closure(start: str, own: str) -> dict[str, str]:
-    found: dict[str, str] = {}
-    waiting = [start]
-    while waiting:
-        module = waiting.pop()
-        package = module.partition(".")[0]
-        if module in found or package in sys.stdlib_module_names:
-            continue
-        if package == "selbench" and own != package:
-            continue
-        if package != own and _is_library(package):
-            found[_LIBRARY + package] = _library_version(package)
-        elif path := _source_file(module):
-            found[module] = _file_digest(path)
-            parent = module if path.stem == "__init__" else module.rpartition(".")[0]
-            waiting.extend(_imports(path, found[module], parent))
-    return found
 
 
 @cache
@@ -139,64 +159,9 @@ def _imported_names(statements: list[Any], package: str) -> Iterator[str]:
             yield from _imported_names(getattr(node, block, []), package)
 
 
-def _source_file(module: str) -> Path | None:
-    """Find a module's file without importing it."""
-    package, *parts = module.split(".")
-    origin, folders = _location(package)
-    if not parts:
-        return origin if origin and origin.suffix == ".py" and origin.is_file() else None
-    stems = [Path(folder, *parts) for folder in folders]
-    paths = (p for stem in stems for p in (stem.with_suffix(".py"), stem / "__init__.py"))
-    return next(filter(Path.is_file, paths), None)
-
-
-def _location(package: str) -> tuple[Path | None, list[str]]:
-    if (module := sys.modules.get(package)) is not None:
-        origin, folders = getattr(module, "__file__", None), getattr(module, "__path__", [])
-    elif (spec := find_spec(package)) is not None:
-        origin, folders = spec.origin, spec.submodule_search_locations or []
-    else:
-        return None, []
-    return Path(origin) if origin else None, list(folders)
-
-
-@cache
-def _is_library(package: str) -> bool:
-    origin, folders = _location(package)
-    parts = {part for place in (origin, *folders) if place for part in Path(place).parts}
-    return bool(parts & {"site-packages", "dist-packages"}) and not _travels_by_value(package)
-
-
-@cache
 def _library_version(package: str) -> str:
-    try:
-        return metadata.version("scikit-learn" if package == "sklearn" else package)
-    except metadata.PackageNotFoundError:
-        names = metadata.packages_distributions().get(package, [])
-        return " ".join(map(metadata.version, sorted(set(names)))) or "missing"
-
-
-def _travels_by_value(module: str) -> bool:
-    return module == "__main__" or module.startswith(LOOSE_PREFIX)
-
-
-def _unsettled(cls: type) -> str | None:
-    """Return a token of this process if the files may not tell what code `cls` runs."""
-    if cls.__module__ == "__main__" or "<locals>" in cls.__qualname__:
-        return _pickled_digest(cls)
-    path = _source_file(cls.__module__)
-    if path and not _travels_by_value(cls.__module__):
-        # Edited while Python ran: the class may be from before the edit or after it.
-        edited = _STARTED < path.stat().st_mtime <= time.time()
-        return f"{_STARTED} {id(cls)}" if edited else None
-    return None
+    return " ".join(found.version for found in distributions(package)) or "missing"
 
 
 def _file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:32]
-
-
-def _pickled_digest(value: Any) -> str:
-    import cloudpickle
-
-    return hashlib.sha256(cloudpickle.dumps(value)).hexdigest()[:32]

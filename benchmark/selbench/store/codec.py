@@ -70,6 +70,10 @@ def _from_format_1(data: Json) -> Json:
     return data | {"own_test_rows": 0, "data": data["data"] | {"notes": notes}}
 
 
+def inputs_from(data: Json) -> dict[str, str]:
+    return {entry: str(state) for entry, state in dict(data).items()}
+
+
 def trace_json(trace: Trace) -> Json:
     return {
         "masks": _packed(np.packbits(trace.masks, axis=1), "u1"),
@@ -80,7 +84,10 @@ def trace_json(trace: Trace) -> Json:
 
 
 def trace_from(data: Json) -> Trace:
-    masks = np.unpackbits(_unpacked(data["masks"]), axis=1, count=data["features"]).view(bool)
+    bits = _unpacked(data["masks"])
+    if bits.ndim != 2 or data["features"] > 8 * bits.shape[1]:
+        raise ValueError("the masks are narrower than the record says")
+    masks = np.unpackbits(bits, axis=1, count=data["features"]).view(bool)
     ranking = data["ranking"] and _unpacked(data["ranking"])
     return Trace(masks, _unpacked(data["scores"]), ranking)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Ints, Rng, Split, option
-from selbench.toolkit import Outer, class_counts_by_unit, units_of
+from selbench.toolkit import Outer, class_counts_by_unit, n_units, units_of
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,9 @@ class _EachAlone:
         "also hold back a row, or a group, of each other class, so that the training rows' class "
         "counts do not give the test row's class away",
     )
+
+    def count_splits(self, rows: Dataset) -> int:
+        return n_units(rows)
 
     def splits(self, rows: Dataset, rng: Rng) -> Iterator[Split]:
         units, counts = units_of(rows), class_counts_by_unit(rows)
