@@ -63,16 +63,27 @@ class Limits:
 
     def allow(self, masks: Mask) -> Mask:
         """Say for each mask whether it is within the limits."""
-        # Counting packed bits is ten times as quick on wide data.
-        sizes = np.bitwise_count(np.packbits(masks != 0, axis=-1)).sum(axis=-1)
+        sizes = masks.sum(axis=-1)
         allowed = (sizes >= self.fewest) & (sizes <= self.most)
         if len(self._kept):
             allowed &= masks[..., self._kept].all(axis=-1)
         return np.asarray(allowed)
 
+    def allowed_sizes(self, keys: list[bytes]) -> list[int]:
+        """As `allow`, for `keys_of` some masks: each one's size, or 0 if it is not allowed."""
+        kept, sizes = self._kept_bits, []
+        for bits in map(int.from_bytes, keys):
+            size = bits.bit_count()
+            sizes.append(size if self.fewest <= size <= self.most and bits & kept == kept else 0)
+        return sizes
+
     @cached_property
     def _kept(self) -> Ints:
         return np.flatnonzero(self.keep)
+
+    @cached_property
+    def _kept_bits(self) -> int:
+        return int.from_bytes(keys_of(self.keep[None])[0])
 
     def best(self, merit: Floats, size: int) -> Mask:
         """Return the features that must stay, filled by merit to the allowed size nearest `size`.
@@ -112,7 +123,11 @@ def changes_from_first(masks: Mask) -> tuple[Ints, Ints] | None:
     """
     if len(masks) < _MASKS_TO_AMEND or masks.shape[1] < _CELLS_FOR_A_CHANGE:
         return None
-    changed = (masks != masks[0]).ravel()
-    if np.count_nonzero(changed) * _CELLS_FOR_A_CHANGE > len(changed):
+    packed = np.packbits(masks, axis=1)
+    packed ^= packed[0].copy()
+    changed = (packed != 0).ravel()
+    if np.count_nonzero(changed) * _CELLS_FOR_A_CHANGE > masks.size:
         return None
-    return np.divmod(changed.nonzero()[0], masks.shape[1])
+    rows, places = np.divmod(changed.nonzero()[0], packed.shape[1])
+    which, bits = np.divmod(np.unpackbits(packed[rows, places]).view(bool).nonzero()[0], 8)
+    return rows[which], places[which] * 8 + bits

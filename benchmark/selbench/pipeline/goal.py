@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from selbench.api.arrays import Floats, Ints, Mask
+from selbench.api.arrays import Floats, Mask
 from selbench.api.components import Metric, trait
 from selbench.api.selection import Limits, SearchOver
 
@@ -46,10 +46,12 @@ class Goal:
         costs = None if self.costs is None else self.costs[candidates]
         return replace(self, limits=self.limits.narrowed(candidates), costs=costs)
 
-    def fitness(self, sizes: Ints, values: Floats) -> Floats:
+    def fitness(self, sizes: list[int], values: Floats) -> Floats:
         """Return each subset's fitness, given its size and its metric. Higher is better."""
-        weight, share = self.size_weight, sizes / self.whole_size
-        fitness = (1 - weight) * self.sign * values + weight * (1 - share)
+        weight = self.size_weight
+        fitness = (1 - weight) * self.sign * values
+        if weight:
+            fitness += weight * (1 - np.array(sizes) / self.whole_size)
         return np.asarray(np.fmax(fitness.round(DECIMALS), -np.inf))
 
     def losses(self, masks: Mask, values: Mapping[str, Floats]) -> Floats:

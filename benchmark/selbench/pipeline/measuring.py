@@ -71,7 +71,8 @@ class _Tally:
         if self._shares is not None:
             probabilities /= self._shares
         cells, size = self._cells.take(likeliest(probabilities) + self._row_starts), folds * k * k
-        cells += np.arange(0, count * size, size)[:, None]
+        if count > 1:
+            cells += np.arange(0, count * size, size)[:, None]
         return np.bincount(cells.ravel(), minlength=count * size).reshape(-1, *self._shape)
 
     def measure(self, metric: Any, confusion: Ints) -> tuple[Floats, Floats]:

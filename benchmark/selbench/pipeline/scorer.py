@@ -188,16 +188,18 @@ class InnerScorer:
     ) -> list[_Score | None]:
         batch = self._batch(masks)
         keys = keys_of(batch)
-        allowed = limits.allow(batch).tolist()
-        new = {key: i for i, key in enumerate(keys) if allowed[i] and key not in self._memo}
+        sizes = limits.allowed_sizes(keys)
+        new = {key: i for i, key in enumerate(keys) if sizes[i] and key not in self._memo}
         self._watch_for_stall(bool(new), len(keys))
         waiting = list(new.values())
         while waiting:
             room = self._room()
             chunk, waiting = waiting[:room], waiting[room:]
             some = batch if len(chunk) == len(batch) else batch.take(chunk, axis=0)
-            self._evaluate(some, [keys[i] for i in chunk], [s[chunk] for s in stand_ins])
-        return [self._memo[key] if ok else None for key, ok in zip(keys, allowed, strict=True)]
+            asked = [own[chunk] for own in stand_ins] or [some] * len(self.splits)
+            scores = self._evaluate(asked, [sizes[i] for i in chunk])
+            self._record(some, [keys[i] for i in chunk], scores)
+        return [self._memo[key] if size else None for key, size in zip(keys, sizes, strict=True)]
 
     def _watch_for_stall(self, progress: bool, count: int) -> None:
         self._idle_calls = 0 if progress else self._idle_calls + 1
@@ -217,13 +219,12 @@ class InnerScorer:
             room = min(room, patience - self._since_gain)
         return int(min(room, max(1, _CELLS_AT_ONCE // self._measurer.cells)))
 
-    def _evaluate(self, masks: Mask, keys: list[bytes], stand_ins: Sequence[Mask]) -> None:
-        """`stand_ins`, if any, are the masks that take the place of `masks` in each split."""
-        tables = self._measurer(stand_ins or [masks] * len(self.splits))
-        sizes = [int.from_bytes(key).bit_count() for key in keys]
-        fitness = self._goal.fitness(np.array(sizes), tables[:, self._main, 0]).tolist()
-        self._scoring.budget.spent += len(masks)
-        self._record(masks, keys, list(map(_Score, fitness, sizes, tables)))
+    def _evaluate(self, asked: Sequence[Mask], sizes: list[int]) -> list[_Score]:
+        """`asked` holds, for each split, the masks that stand for the subsets there."""
+        tables = self._measurer(asked)
+        fitness = self._goal.fitness(sizes, tables[:, self._main, 0]).tolist()
+        self._scoring.budget.spent += len(sizes)
+        return list(map(_Score, fitness, sizes, tables))
 
     def _record(self, masks: Mask, keys: list[bytes], scores: list[_Score]) -> None:
         fewest, most = self.limits.fewest, self.limits.most

@@ -4,10 +4,11 @@ No order of adding can then move a tie, so a sum may be left to BLAS, or amended
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from selbench import Floats, Mask
+from selbench import Floats, Ints, Mask
 from selbench.toolkit import changes_from_first
 
 # Terms are rounded to multiples of this.
@@ -28,25 +29,29 @@ class ExactSums:
         self._layers.insert(0, _rounded(terms, _GRAIN))
 
     def __call__(self, masks: Mask) -> Floats:
-        finest, *coarser = self._sums_by_layer(masks)
-        return sum(coarser, finest)
-
-    def _sums_by_layer(self, masks: Mask) -> list[Floats]:
         changes = changes_from_first(masks)
-        if changes is None:
-            chosen = masks.astype(np.float64)
-            return [chosen @ layer for layer in self._layers]
-        rows, columns = changes
-        signs, found = np.where(masks[0, columns], -1.0, 1.0)[:, None], []
-        # Each mask's first change, then each one's second, and so on.
-        turns = np.arange(len(rows)) - np.searchsorted(rows, rows)
-        for layer in self._layers:
-            sums = np.tile(masks[0].astype(np.float64) @ layer, (len(masks), 1))
-            for turn in range(turns.max(initial=-1) + 1):
-                now = turns == turn
-                sums[rows[now]] += signs[now] * layer[columns[now]]
-            found.append(sums)
-        return found
+        add_up = masks.astype(np.float64).dot if changes is None else _amending(masks, *changes)
+        sums: Floats = add_up(self._layers[0])
+        for layer in self._layers[1:]:
+            sums += add_up(layer)
+        return sums
+
+
+def _amending(masks: Mask, rows: Ints, columns: Ints) -> Callable[[Floats], Floats]:
+    """Return a way to add up a layer from the first mask's sums, and the others' changes."""
+    first = masks[0].astype(np.float64)
+    signs = 1 - 2 * first[columns, None]
+    # Each mask's first change, then each one's second, and so on.
+    turns = np.arange(len(rows)) - np.searchsorted(rows, rows)
+
+    def add_up(layer: Floats) -> Floats:
+        sums = np.tile(first.dot(layer), (len(masks), 1))
+        for turn in range(turns.max(initial=-1) + 1):
+            now = turns == turn
+            sums[rows[now]] += signs[now] * layer[columns[now]]
+        return sums
+
+    return add_up
 
 
 def _finest_grain(terms: Floats) -> float:

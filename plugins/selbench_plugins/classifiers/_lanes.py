@@ -1,8 +1,8 @@
 """Short vectors for kernels, which stay in the processor's registers.
 
-Lanes hold 16 doubles or 32 singles. Arithmetic works lane by lane, and a plain number stands for
-itself in every lane. A comparison gives an integer with one bit a lane. LLVM turns all of this
-into whatever vector instructions the machine has.
+Lanes hold `DOUBLES` doubles, or twice as many singles. Arithmetic works lane by lane, and a plain
+number stands for itself in every lane. A comparison gives an integer with one bit a lane. LLVM
+turns all of this into whatever vector instructions the machine has.
 """
 
 import operator
@@ -11,12 +11,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes = Any
 
-_BITS = 1024
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+# Wide enough to keep the processor busy, and no wider than lets several stay in its registers.
+_BITS = 1024 if "+avx512f" in _FEATURES else 512
 DOUBLES, SINGLES = _BITS // 64, _BITS // 32
 # Bytes in a cache line. Lanes that straddle two lines take twice as long to load.
 LINE = 64

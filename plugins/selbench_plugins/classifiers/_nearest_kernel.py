@@ -111,6 +111,18 @@ def keep_least(found: Pointer, count: int, least: Pointer, k: int) -> Lanes:
 
 
 @kernel_step
+def keep_within(found: Pointer, rows: Indices, bar: Lanes, room: Pointer) -> Indices:
+    """Move to the front the distances that are within `bar` in any lane, and list their rows."""
+    size = 0
+    for i in range(rows.size):
+        distance = load(found, i)
+        store(found, size, distance)
+        room[size] = rows.at[i]
+        size += (distance <= bar) != 0
+    return Indices(room, size)
+
+
+@kernel_step
 def _weight(distance: Lanes, least: Pointer, rule: Rule) -> Lanes:
     """Weigh a neighbour, by 1 / distance if the rule says so. Those at 0 then outvote all."""
     one, smallest = filled(least, 1.0), load(least, 0)
@@ -153,7 +165,7 @@ def vote(
 
 
 @kernel_step
-def settle(shares: Pointer, classes: Classes) -> None:
+def _settle(shares: Pointer, classes: Classes) -> None:
     """Tip one row's even vote, by a hair, to the class with the higher standing."""
     winner, standing = 0, classes.standing
     for c in range(1, classes.size):
@@ -163,3 +175,14 @@ def settle(shares: Pointer, classes: Classes) -> None:
         if c != winner and shares[c] > shares[winner] - TIE:
             shares[c] -= TIE
             shares[winner] += TIE
+
+
+@kernel_step
+def write_shares(shares: Pointer, crowded: int, classes: Classes, left: int, out: Pointer) -> None:
+    """Write a tile's shares row by row, for as many test rows as are `left`."""
+    for lane in range(min(DOUBLES, left)):
+        own = moved(out, lane * classes.size)
+        for c in range(classes.size):
+            own[c] = shares[c * DOUBLES + lane]
+        if crowded >> lane & 1:
+            _settle(own, classes)

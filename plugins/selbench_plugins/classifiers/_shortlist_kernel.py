@@ -15,7 +15,6 @@ from selbench_plugins.classifiers._lanes import (
     filled,
     load,
     moved,
-    store,
 )
 from selbench_plugins.classifiers._nearest_kernel import (
     Indices,
@@ -24,6 +23,7 @@ from selbench_plugins.classifiers._nearest_kernel import (
     distances,
     fill,
     keep_least,
+    keep_within,
     plus_term,
 )
 from selbench_plugins.classifiers._pointers import Pointer
@@ -92,11 +92,7 @@ def shortlist(n: int, width: int, rule: Rule, rough: Rough) -> int:
         found = moved(rough.found, count * SINGLES)
         distances(table, block, columns, rough.tile, rule.cityblock, found)
         bar = keep_least(found, block.size, rough.least, rule.k) * stretch + allowance
-        for i in range(block.size):
-            distance = load(found, i)
-            store(rough.found, count, distance)
-            rough.rows[count] = first + i
-            count += (distance <= bar) != 0
+        count += keep_within(found, block, bar, moved(rough.rows, count)).size
     for i in range(count):
         rough.lanes[i] = load(rough.found, i) <= bar
     return count

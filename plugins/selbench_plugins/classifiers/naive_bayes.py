@@ -30,12 +30,14 @@ class NaiveBayes:
 
     def batch(self, split: PreparedSplit) -> BatchPredictor:
         terms = _log_likelihoods(split, self.smoothing)
-        sums, shape = ExactSums(terms.reshape(len(terms), -1)), terms.shape[1:]
-        prior = 0.0 if self.class_weight else np.log(np.bincount(split.y))[:, None]
+        sums, (_, k, n) = ExactSums(terms.reshape(len(terms), -1)), terms.shape
+        # In the shape of one mask's sums, which NumPy then adds with the least ado.
+        prior = 0.0 if self.class_weight else np.log(np.bincount(split.y)).repeat(n)[None]
 
         def predict(masks: Mask) -> Floats:
-            joint = sums(masks).reshape(len(masks), *shape)
+            joint = sums(masks)
             joint += prior
+            joint = joint.reshape(len(masks), k, n)
             joint -= np.maximum.reduce(joint, axis=1, keepdims=True)
             odds = np.exp(joint, out=joint)
             odds /= np.add.reduce(odds, axis=1, keepdims=True)
