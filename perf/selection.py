@@ -2,7 +2,8 @@
 
 The file is not called selectors.py, which would hide the module that subprocess needs. Our time
 includes binning, and the order for ties; praznik is handed the bins. A peer's score is its
-agreement with us: the share of picks, of the 20 best features, or of the path's last subset.
+agreement with us: the share of picks, of the 20 best features, or of the subset halfway
+along the path.
 """
 
 import subprocess
@@ -17,7 +18,7 @@ import selbench
 
 TUNED_ON = ("sonar", "madelon", "wide")
 OTHERS = ("wdbc", "vehicle", "spambase", "300x2000")
-PICKS = 50
+PICKS = PENALTIES = 50
 
 # Reads the table, and times `work()`. R's own clock counts whole milliseconds, hence the batches.
 R = """
@@ -26,12 +27,19 @@ cells <- matrix(readBin(a[1], "double", file.size(a[1]) / 8), strtoi(a[2]))
 y <- factor(cells[, 1]); x <- cells[, -1]
 %s
 cpu <- function(n) sum(system.time(for (i in 1:n) work())[1:2]) / n
-answer <- work(); n <- ceiling(0.1 / max(cpu(1), 0.001))
+n <- ceiling(0.1 / max(cpu(1), 0.001))
 cat(min(replicate(if (n > 1) 5 else 2, cpu(n))), answer - 1)
 """
 PRAZNIK = """
 x <- as.data.frame(lapply(as.data.frame(x), factor)); pick <- getExportedValue("praznik", a[3])
 work <- function() pick(x, y, min(ncol(x), strtoi(a[4])), threads = 1)$selection
+answer <- work()
+"""
+GLMNET = """
+suppressMessages(library(glmnet)); family <- if (nlevels(y) > 2) "multinomial" else "binomial"
+work <- function() glmnet(x, y, family, nlambda = strtoi(a[3]))
+beta <- work()$beta; sizes <- if (is.list(beta)) Reduce(`+`, lapply(beta, abs)) else beta
+half <- ncol(sizes) %/% 2; answer <- c(half, which(sizes[, half] != 0))
 """
 
 
@@ -90,6 +98,21 @@ def relieff(side, name):
     return seconds, np.isin(np.argsort(-merit)[:20], ranked(ReliefF(), dataset)[:20]).mean()
 
 
+def lasso(side, name):
+    from selbench_plugins.selectors._lasso_path import Design, fit_path
+
+    dataset = table(name)
+    X = selbench.prepare(dataset).train
+    columns = np.arange(X.shape[1])
+    design = Design(X, dataset.y, columns, columns, columns >= 0)
+    if side == "selbench":
+        return cpu(lambda: fit_path(design, 1.0, PENALTIES))[0], None
+    seconds, (step, *theirs) = in_r(GLMNET, X, dataset.y, PENALTIES)
+    path = fit_path(design, 1.0, PENALTIES)
+    ours = set(path.columns[path.coefficients[step].any(axis=0)].tolist())
+    return seconds, len(ours & set(theirs)) / len(ours | set(theirs))
+
+
 def rows():
     for name in (*TUNED_ON, *OTHERS):
         for rule in ("mrmr", "jmi", "cmim"):
@@ -97,3 +120,5 @@ def rows():
             yield Row(f"{rule}, {name}", ours, "praznik", peer)
         ours, peer = (measure(relieff, side, name) for side in ("selbench", "peer"))
         yield Row(f"relieff, {name}", ours, "fast-select", peer)
+        ours, peer = (measure(lasso, side, name) for side in ("selbench", "peer"))
+        yield Row(f"lasso path, {name}", ours, "glmnet", peer)

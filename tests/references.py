@@ -58,7 +58,7 @@ def in_r(found, code):
         np.savetxt(file.name, np.c_[found.y, found.X])
         read = f"t <- as.matrix(read.table('{file.name}')); y <- factor(t[, 1]); x <- t[, -1]"
         said = subprocess.check_output(["Rscript", "-e", f"{read}; cat({code})"])
-    return list(map(json.loads, said.split()))
+    return [json.loads(word) for word in said.split()]
 
 
 def in_weka(found, evaluator, search):
@@ -77,16 +77,46 @@ def in_weka(found, evaluator, search):
         return subprocess.check_output(["weka", "-c", name, "--", *words], text=True)
 
 
+def glmnet(classes, options, function="glmnet"):
+    family = "binomial" if classes == 2 else "multinomial"
+    return f"glmnet::{function}(x, y, family='{family}', {options})"
+
+
+def lasso_answers(classes):
+    """The penalties and coefficients at three steps, and cv.glmnet's subsets on folds by row."""
+    joined = "(if (is.list(b)) do.call(rbind, b) else -b)"
+    for ratio, kept in ((1, 0), (0.4, 0), (1, 2)):
+        # glmnet would rescale factors that do not add up to the number of columns.
+        factors = f"ifelse(1:14 > {kept}, 14 / (14 - {kept}), 0)"
+        options = f"alpha={ratio}, nlambda=50, penalty.factor={factors}"
+        fit = glmnet(classes, f"{options}, control=list(thresh=1e-12)")
+        found = f"c(f$lambda[1] * 14 / (14 - {kept}), as.matrix({joined})[, c(4, 12, 24)])"
+        code = f"{{f <- {fit}; b <- f$beta; round({found}, 5)}}"
+        yield ("path", classes, ratio, kept), in_r(numbers(classes), code)
+    penalties = f"{glmnet(classes, 'nlambda=50')}$lambda"
+    fit = glmnet(classes, f"lambda={penalties}, foldid=0:199 %% 5 + 1", "cv.glmnet")
+    for pick, name in (("deviance", "min"), ("one_se", "1se")):
+        used = f"which(as.matrix({joined})[, match(f$lambda.{name}, f$lambda)] != 0)"
+        code = f"{{f <- {fit}; b <- f$glmnet.fit$beta; sort(unique(({used} - 1) %% 14))}}"
+        yield ("lasso", classes, pick), in_r(numbers(classes), code)
+
+
 def answers():
     for classes in (2, 4):
+        yield from lasso_answers(classes)
         for rule in ("mrmr", "jmi", "cmim"):
             factors = "as.data.frame(lapply(as.data.frame(x), factor))"
             code = f"praznik::{rule.upper()}({factors}, y, 14)$selection - 1"
             yield (rule, classes), in_r(discrete(classes), code)
         for gaps in (0, 0.15):
-            said = in_weka(mixed(classes, gaps), "ChiSquaredAttributeEval", "Ranker")
-            merits = {int(j): float(m) for m, j in re.findall(r"([\d.]+) +\d+ x(\d+)", said)}
-            yield ("chi2", classes, gaps), [merits[j] for j in range(15)]
+            for name, ranker in (("chi2", "ChiSquared"), ("uncertainty", "SymmetricalUncert")):
+                said = in_weka(mixed(classes, gaps), f"{ranker}AttributeEval", "Ranker")
+                merits = {int(j): float(m) for m, j in re.findall(r"([\d.]+) +\d+ x(\d+)", said)}
+                yield (name, classes, gaps), [merits[j] for j in range(15)]
+            for local, flag in ((True, ""), (False, "-L")):
+                said = in_weka(mixed(classes, gaps), f"CfsSubsetEval {flag}", "BestFirst")
+                chosen = re.search(r"Selected attributes: ([\d,]+)", said)[1].split(",")
+                yield ("cfs", classes, gaps, local), [int(j) - 1 for j in chosen]
 
 
 if __name__ == "__main__":

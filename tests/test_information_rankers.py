@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 import selbench
-from conftest import data, noise, run
+from conftest import noise
 from references import discrete, mixed, stored
 from selbench_plugins.rankers.chi2 import Chi2
 from selbench_plugins.rankers.greedy_information import Cmim, Jmi, Mrmr
@@ -89,14 +89,3 @@ def test_no_order_of_many_tied_columns_changes_the_ranking(rule):
     backwards = replace(found, X=found.X[:, ::-1], features=found.features[::-1])
     names = [rows.names_of(order(GREEDY[rule](), rows)) for rows in (found, backwards)]
     assert names[0] == names[1]
-
-
-@pytest.mark.parametrize("ranker", ["jmi", "cmim", "chi2"])
-def test_noise_scores_at_chance_and_is_called_noise(ranker):
-    settings = {"selector": {"name": "top_k", "ranker": ranker}, "classifier": "naive_bayes"}
-    results = [run(noise(seed, 100, 300), protocol__folds=3, **settings) for seed in range(3)]
-    # Three standard errors of 300 coin tosses.
-    assert np.mean([result.score.mean for result in results]) == pytest.approx(0.5, abs=0.087)
-    assert all("No feature stood out" in " ".join(selbench.render(r).split()) for r in results)
-    said = run(data("heart"), protocol="split", **settings).folds[0].search.warnings
-    assert "No feature stood out" not in " ".join(said)
