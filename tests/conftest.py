@@ -148,6 +148,7 @@ SELECTORS = [
     {"name": "lasso", "penalties": 10},
     {"name": "cfs"},
     {"name": "fcbf"},
+    {"name": "auto"},
     {"name": "boruta", "trees": 20, "rounds": 12},
     {"name": "stability", "base": "top_k", "pairs": 2},
     {"name": "sklearn", "estimator": "sklearn.feature_selection.SelectPercentile"},

@@ -43,6 +43,7 @@ from selbench_plugins.readers import (
 )
 from selbench_plugins.resamplers import copies, smote
 from selbench_plugins.selectors import (
+    auto,
     boruta,
     cfs,
     entropy,
@@ -107,6 +108,7 @@ def selbench_classifiers() -> Components:
 @hookimpl
 def selbench_selectors() -> Components:
     return {
+        "auto": auto.Auto,
         "entropy_forward": entropy.EntropyForward,
         "entropy_backward": entropy.EntropyBackward,
         "ga": ga.GeneticAlgorithm,

@@ -17,7 +17,12 @@ _FEWEST_SHADOWS = 5
 class Boruta:
     """Keep every feature that a forest finds more useful than the best shuffled one."""
 
-    trees: int = option(100, "trees in each round's forest", at_least=1, at_most=100_000)
+    trees: int | None = option(
+        None,
+        "trees in each round's forest; null is one for each column and shadow, from 100 to 500",
+        at_least=1,
+        at_most=100_000,
+    )
     max_depth: int | None = option(None, "most splits on the way to a leaf", at_least=1)
     rounds: int = option(100, "most forests to grow", at_least=1, at_most=10_000)
     alpha: float = option(0.01, "the level, before Bonferroni's correction", above=0, below=1)
@@ -68,7 +73,7 @@ def _too_few(tosses: int, level: float) -> int:
 class _Contest:
     """Grows forests on some features and their shadows, which are shuffled copies."""
 
-    def __init__(self, rows: Dataset, trees: int, max_depth: int | None) -> None:
+    def __init__(self, rows: Dataset, trees: int | None, max_depth: int | None) -> None:
         split = prepare(rows)
         turn = columns_in_turn(split, rows)
         self._columns, self._owner = split.train.T[turn], split.owner[turn]
@@ -91,7 +96,9 @@ class _Contest:
             blocks.append(np.take_along_axis(columns, donors[place[owner]], axis=1))
             owners.append(owner + copy * width)
         X = np.concatenate(blocks).T
-        growth = Growth(self._trees, "sqrt", self._max_depth, 1, True, int(rng.integers(2**31)))
+        # A feature can win only if some trees use it.
+        trees = self._trees or min(max(X.shape[1], 100), 500)
+        growth = Growth(trees, "sqrt", self._max_depth, 1, True, int(rng.integers(2**31)))
         forest = RankedRows(X, rows.y, np.ones(rows.n_classes)).grow(np.arange(X.shape[1]), growth)
         features, owner = np.unique(np.concatenate(owners), return_inverse=True)
         loss, error = permutation_losses(forest, X, rows.y, owner)

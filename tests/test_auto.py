@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import selbench
+from conftest import data, noise, run
+
+ONCE = {"protocol": "resubstitution", "classifier": "naive_bayes"}
+
+
+def search(dataset, **settings):
+    return run(dataset, **ONCE | {"selector": "auto"} | settings).folds[0].search
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_keeps_what_is_needed_and_drops_the_noise(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((400, 30))
+    y = X[:, 0] + np.sign(X[:, 1] * X[:, 2]) > 0
+    found = search(selbench.Dataset.from_labels("planted", X, y))
+    assert found.selected == [0, 1, 2]
+    assert not any("stood out" in line for line in found.warnings)
+
+
+def test_it_keeps_every_feature_where_each_one_counts():
+    X = np.random.default_rng(0).integers(2, size=(500, 7))
+    assert len(search(selbench.Dataset.from_labels("vote", X, X.sum(axis=1) > 3)).selected) == 7
+
+
+def test_a_rare_class_gets_its_features():
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((1500, 10)), np.arange(1500) < 60
+    X[y, :3] += 1.3
+    assert set(search(selbench.Dataset.from_labels("rare", X, y)).selected) >= {0, 1, 2}
+
+
+def test_what_only_tells_patients_apart_is_no_finding():
+    rng = np.random.default_rng(0)
+    patient = np.arange(400) // 10
+    X = rng.standard_normal((40, 20))[patient] + 0.01 * rng.standard_normal((400, 20))
+    rows = replace(selbench.Dataset.from_labels("visits", X, patient % 2), groups=patient)
+    assert any("stood out" in line for line in search(rows).warnings)
+
+
+def test_noise_is_no_finding():
+    said = [search(noise(seed, 200, 20)).warnings for seed in range(8)]
+    assert sum(any("stood out" in line for line in lines) for lines in said) >= 6
+
+
+def test_the_price_and_the_limits_decide_the_size():
+    sonar = data("sonar")
+    sizes = [len(search(sonar, selector__price=price).selected) for price in (0, 0.03, 1)]
+    assert sizes[0] > sizes[1] > sizes[2] == 1
+    limited = search(sonar, selector__price=0, max_features=5, keep_features=[60]).selected
+    assert (len(limited), limited[-1]) == (5, 59)
+    assert len(search(sonar, selector__price=1, min_features=17).selected) == 17
