@@ -74,8 +74,8 @@ def test_against_scipy():
     assert paired.corrected_t_test(scores[:, 0] - 0.3, 0)[1] == pytest.approx(
         stats.ttest_1samp(scores[:, 0], 0.3).pvalue
     )
-    assert list(map(intervals.t_quantile, range(1, 14))) == pytest.approx(
-        stats.t.ppf(0.975, range(1, 14)), rel=1e-9
+    assert list(map(intervals.t_quantile, range(1, 24))) == pytest.approx(
+        stats.t.ppf(0.975, range(1, 24)), rel=1e-9
     )
     assert paired.holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 

@@ -1,8 +1,8 @@
 """An experiment's test rows as a sample of units: its groups, or else the rows themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from selbench.pipeline.records import Fold
 
 FEWEST_UNITS = 5
 _BLOCKS = 20
+_SMALL_ROWS = 10_000
 
 
 class Sample:
@@ -78,14 +79,17 @@ class Sample:
 
     def left_out(self, metric: Any) -> Floats:
         """Return the metric without each block of units in turn, as the mean over the runs."""
+        is_small = len(self.rows) * len(self.runs) <= _SMALL_ROWS
+        parts = _kept_remainders(self) if is_small else self.remainders()
+        values = np.array([metric.score(part)[0] for part in parts])
+        return np.asarray(values.reshape(len(self.runs), -1).mean(axis=0))
+
+    def remainders(self) -> Iterator[Predictions]:
+        """Yield each run's predictions without each block of units in turn."""
         blocks = self._blocks
         # As if of one model: a small fold without one of its units would jump about.
-        runs = (replace(run, models=None) for run in self.runs)
-        values = [
-            [metric.score(run.take(blocks != block))[0] for block in range(blocks.max() + 1)]
-            for run in runs
-        ]
-        return np.asarray(np.mean(values, axis=0))
+        for run in (replace(run, models=None) for run in self.runs):
+            yield from (run.take(blocks != block) for block in range(blocks.max() + 1))
 
     @property
     def degrees(self) -> int:
@@ -100,3 +104,9 @@ class Sample:
         classes[self.units] = self.runs[0].truth
         turns = np.argsort(np.argsort(classes, kind="stable"))
         return np.asarray(turns[self.units] % _BLOCKS)
+
+
+@lru_cache(maxsize=1)
+def _kept_remainders(sample: Sample) -> list[Predictions]:
+    """A report asks for one result's metrics one after another, and they share these."""
+    return list(sample.remainders())

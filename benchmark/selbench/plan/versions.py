@@ -26,6 +26,7 @@ from selbench.plan.keys.origins import (
 _LIBRARY = "library "
 # A line of RECORD with a hash. Scripts and metadata differ from one environment to the next.
 _INSTALLED_FILE = re.compile(r"^(?!\.\.|[^/\n]*\.dist-info/)[^,\n]*,\w+=.*", re.MULTILINE)
+_IMPORT = re.compile(r"[\n:;][ \t]*((?:from|import) (?:\([^)]*\)|\\\n|[^\n;])*)")
 
 
 def digest(value: Any) -> str:
@@ -125,9 +126,9 @@ def _source(module: str) -> tuple[str, str | None, list[str]] | None:
     """Return the hash of a module's file, any doubt that it is loaded, and what it imports."""
     if (path := source_file(module)) is None:
         return None
-    version = _file_digest(path)
     parent = module if path.stem == "__init__" else module.rpartition(".")[0]
-    return version, _doubt(module, path), _imports(path, version, parent)
+    imported = _imported_names(path.read_text("utf-8", "replace"), parent)
+    return _file_digest(path), _doubt(module, path), list(imported)
 
 
 def _doubt(module: str, path: Path) -> str | None:
@@ -143,20 +144,19 @@ def _loaded_version(name: str) -> str:
     return _file_digest(path) if path else "missing"
 
 
-@cache
-def _imports(path: Path, version: str, package: str) -> list[str]:
-    return list(_imported_names(ast.parse(path.read_bytes()).body, package))
-
-
-def _imported_names(statements: list[Any], package: str) -> Iterator[str]:
-    for node in statements:
+def _imported_names(source: str, package: str) -> Iterator[str]:
+    """Parse the import statements alone: whole files would add a tenth to a stored run's time."""
+    for statement in _IMPORT.findall("\n" + source):
+        try:
+            node = ast.parse(statement).body[0]
+        except SyntaxError:
+            # A line of prose.
+            continue
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
             base = resolve_name("." * node.level + (node.module or ""), package)
             yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
-        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-            yield from _imported_names(getattr(node, block, []), package)
 
 
 def _library_version(package: str) -> str:
