@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,13 @@ from selbench.store.store import Store
 # Making more splits than this takes too long for a dry run.
 _MOST_SPLITS = 1000
 _LONGEST_GAP = 100
+
+
+class _Timing(NamedTuple):
+    """The seconds to prepare a split's rows, and then to fit and test one subset."""
+
+    preparing: float
+    subset: float
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ def forecast(
     """Estimate from a job's stored folds, or else from one timed fit. Nothing is written."""
     stock = Stock(Store(execution.store))
     jobs, left_out, failures = plan(experiments, skipped, _outlined)
-    timings: dict[str, float] = {}
+    timings: dict[str, _Timing] = {}
     rows = []
     for job in jobs:
         if splits := _many_splits(job):
@@ -101,15 +108,15 @@ def _first_stored(job: Job, stock: Stock) -> list[Fold]:
     return stored
 
 
-def _fold_seconds(job: Job, timings: dict[str, float]) -> float | None:
+def _fold_seconds(job: Job, timings: dict[str, _Timing]) -> float | None:
     method, goal = job.method, job.method.goal
     try:
-        fit = _fit_seconds(job, method.learner, timings)
+        fit = sum(_timing(job, method.learner, timings))
         splits = len(method.inner.splits(job.dataset)) if method.inner_learners() else 0
         fit *= 1 + splits * (len(method.grid) + method.tune_threshold)
         if not method.searches:
             return fit
-        subset = splits * _fit_seconds(job, method.searcher, timings)
+        subset = splits * _timing(job, method.searcher, timings).subset
     except Exception:
         # The real run reports what is wrong with the classifier.
         return None
@@ -126,17 +133,18 @@ def _expected_subsets(stage: Any) -> float:
     return float(min(stage.selector.expected_subsets(stage.goal.limits), 10**18))
 
 
-def _fit_seconds(job: Job, learner: Learner, timings: dict[str, float]) -> float:
+def _timing(job: Job, learner: Learner, timings: dict[str, _Timing]) -> _Timing:
     key = job.dataset.fingerprint + repr(learner)
     if key not in timings:
         split = next(job.units()).split
-        (predictor,) = job.method.inner.predictors([learner], job.dataset, split, True)
         half = (np.arange(job.dataset.n_features) % 2 == 0)[None]
-        # The first call loads the code. The second is as many masks as fit in a moment.
+        # The first round loads the code. The second is as many masks as fit in a moment.
         count = 1
         for _ in range(2):
             started = time.perf_counter()
+            (predictor,) = job.method.inner.predictors([learner], job.dataset, split, True)
+            prepared = time.perf_counter()
             predictor(half.repeat(count, axis=0))
-            timings[key] = (time.perf_counter() - started) / count
-            count = int(np.clip(0.02 / timings[key], 1, 50))
+            timings[key] = _Timing(prepared - started, (time.perf_counter() - prepared) / count)
+            count = int(np.clip(0.02 / timings[key].subset, 1, 50))
     return timings[key]
