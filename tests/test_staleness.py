@@ -101,6 +101,8 @@ WAYS = {
     "array": {"mine.py": "A = np.full(5000, 0); A[2500] = <N>\n" + body("return A.sum()")},
     "base class": {"mine.py": "class A: n = <N>\nclass B(A): pass\n" + body("return B().n")},
     "property": {"mine.py": "class A: n = property(lambda _: <N>)\n" + body("return A().n")},
+    "enum": {"mine.py": "import enum\nclass A(enum.Enum): B = <N>\n" + body("return A.B.value")},
+    "frame": {"mine.py": "import pandas\nT = pandas.DataFrame([<N>])\n" + body("return T[0][0]")},
     "globals": {"mine.py": CONSTANT + body("return globals()['N']")},
     "module": {"mine.py": "import aid\n" + body("return aid.N"), "aid.py": CONSTANT},
     "getattr": {"mine.py": "import aid\n" + body("return getattr(aid, 'N')"), "aid.py": CONSTANT},

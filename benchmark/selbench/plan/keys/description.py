@@ -7,6 +7,7 @@ their bytecode, closures, defaults and the globals that they use. Installed code
 import copyreg
 import dataclasses
 import hashlib
+import inspect
 import os
 import random
 import sys
@@ -34,6 +35,8 @@ _BOOKKEEPING = frozenset(
     __cached__ __file__ __loader__ __name__ __package__ __path__ __spec__
     __warningregistry__""".split()  # noqa: SIM905
 )
+# The flag of a type that cannot be changed, which only C code can make.
+_BUILT_IN_C = 1 << 8
 _ANY_GLOBAL = frozenset({"globals", "eval", "exec"})
 # Their state decides nothing: the generators are seeded for each fold.
 _STATELESS = (type(threading.Lock()), type(threading.RLock()), type(os.environ))
@@ -156,6 +159,9 @@ class Describer:
         return self._namespace(members)
 
     def _class(self, cls: type) -> Any:
+        if cls.__flags__ & _BUILT_IN_C and not _has_file(cls.__module__):
+            # Cython's own types, for one, name no real module.
+            return cls.__qualname__
         if self._meet(cls.__module__) is not Origin.OWN:
             return [cls.__module__, cls.__qualname__]
         return [cls.__qualname__, self(type(cls)), self(cls.__bases__), self._namespace(vars(cls))]
@@ -201,6 +207,8 @@ class Describer:
             return None
         if cls in (staticmethod, classmethod):
             return self(value.__func__)
+        if inspect.isgetsetdescriptor(value):
+            return value.__name__
         if cls is property:
             return self([value.fget, value.fset])
         if cls is cached_property:
@@ -239,6 +247,10 @@ class Describer:
         if type(state) is dict and all(isinstance(name, str) for name in state):
             state = dict(sorted(state.items()))
         return self([make, arguments, state, list(items or ()), list(pairs or ())])
+
+
+def _has_file(module: Any) -> bool:
+    return hasattr(sys.modules.get(module), "__file__")
 
 
 def _declared_imports(value: Any) -> Iterable[str]:
