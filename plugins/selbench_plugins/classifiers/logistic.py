@@ -1,23 +1,39 @@
 """Logistic regression."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from selbench import option
+from selbench import BatchPredictor, Mask, Model, PreparedSplit, option
+
+if TYPE_CHECKING:
+    from selbench_plugins.classifiers._linear import Linear
 
 
 @dataclass(frozen=True)
 class Logistic:
-    """scikit-learn's logistic regression, with an L2 penalty."""
+    """Logistic regression with an L2 penalty, compiled."""
 
     C: float = option(1.0, "inverse strength of the penalty", above=0)
     class_weight: Literal["balanced"] | None = option(None, "balanced weighs the classes equally")
     scale: bool = option(True, "standardise the features first")
 
-    quick = coded_labels = True
+    quick = True
     tuning_grid: ClassVar = {"C": (1, 0.1, 10, 0.01, 100, 0.001)}
+    imports = ("selbench_plugins.classifiers._logistic",)
+
+    def batch(self, split: PreparedSplit) -> BatchPredictor:
+        return self._linear(split).batch()
+
+    def fit_model(self, split: PreparedSplit, masks: Mask) -> Model:
+        return self._linear(split).model(masks)
+
+    def _linear(self, split: PreparedSplit) -> "Linear":
+        from selbench_plugins.classifiers._logistic import logistic
+
+        return logistic(split, self.C, balanced=self.class_weight is not None)
 
     def build(self, seed: int) -> Any:
+        """Return scikit-learn's estimator of the same model, whose weights `rfe` reads."""
         from sklearn.linear_model import LogisticRegression
 
         return LogisticRegression(C=self.C, class_weight=self.class_weight, max_iter=1000)
