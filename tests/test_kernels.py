@@ -134,7 +134,7 @@ def test_the_forests_two_paths_agree():
         ),
         ({"name": "knn", "k": 2, "distance": "cityblock"}, KNeighborsClassifier(2, p=1)),
         ("naive_bayes", GaussianNB()),
-        ("logistic", LogisticRegression(max_iter=1000)),
+        ("logistic", LogisticRegression(solver="newton-cg", tol=1e-12)),
         ("svm", SVC()),
     ],
     ids=str,
