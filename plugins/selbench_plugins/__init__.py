@@ -9,6 +9,7 @@ from selbench import Components, hookimpl
 from selbench_plugins.classifiers import (
     kmeans,
     knn,
+    lda,
     logistic,
     naive_bayes,
     random_forest,
@@ -99,6 +100,7 @@ def selbench_classifiers() -> Components:
         "naive_bayes": naive_bayes.NaiveBayes,
         "logistic": logistic.Logistic,
         "svm": svm.Svm,
+        "lda": lda.Lda,
         "tree": tree.Tree,
         "sklearn_forest": sklearn_forest.SklearnForest,
         "sklearn": SklearnClassifier,
