@@ -8,7 +8,7 @@ from selbench import Context, Unfit, option
 
 @dataclass(frozen=True)
 class Svm:
-    """scikit-learn's support vector machine. It gives margins, so it has no log loss."""
+    """A support vector machine. It gives margins, so it has no log loss."""
 
     kernel: Literal["rbf", "linear", "poly", "sigmoid"] = option("rbf", "the kernel")
     C: float = option(1.0, "inverse strength of the penalty", above=0)
@@ -17,6 +17,14 @@ class Svm:
     scale: bool = option(True, "standardise the features first")
 
     quick = coded_labels = True
+
+    @property
+    def imports(self) -> tuple[str, ...]:
+        return ("selbench_plugins.classifiers._svm" if self._is_compiled else "sklearn.svm",)
+
+    @property
+    def _is_compiled(self) -> bool:
+        return self.kernel in ("rbf", "linear")
 
     @property
     def tuning_grid(self) -> dict[str, tuple[Any, ...]]:
@@ -29,12 +37,12 @@ class Svm:
             raise Unfit("classifier=svm gives no probabilities for log_loss; use metric=roc_auc")
 
     def build(self, seed: int) -> Any:
-        from sklearn.svm import SVC
+        if not self._is_compiled:
+            from sklearn.svm import SVC
 
-        return SVC(
-            kernel=self.kernel,
-            C=self.C,
-            gamma=self.gamma,
-            class_weight=self.class_weight,
-            random_state=seed,
-        )
+            return SVC(
+                kernel=self.kernel, C=self.C, gamma=self.gamma, class_weight=self.class_weight
+            )
+        from selbench_plugins.classifiers._svm_estimator import SvmEstimator
+
+        return SvmEstimator(self.kernel, self.C, self.gamma, self.class_weight)
