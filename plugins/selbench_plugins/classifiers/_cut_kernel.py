@@ -11,9 +11,20 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from selbench import kernel_step
 from selbench_plugins.classifiers._pointers import Pointer, count_bits
+from selbench_plugins.classifiers._thinning_kernel import (
+    FEW,
+    Gini,
+    count_few,
+    gain_of,
+    is_allowed,
+    thin,
+)
 
 u64: Any = np.uint64
 i64: Any = np.int64
+
+# From here on, the short cuts are quicker than counting all rows by rank.
+_MANY_RANKS = 1024
 
 
 class Node(NamedTuple):
@@ -43,15 +54,14 @@ def _list_bits(word: Any, base: int, order: Pointer, count: int) -> Any:
 
 
 @kernel_step
-def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any) -> Any:
-    """Write the distinct ranks of `here`, and those in `word`, to `order`. Return their number."""
+def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any) -> Any:
+    """Write the distinct ranks of `here` to `order`. Return their number."""
     _, order, bits, coarse, _, _, _ = work
-    count = i64(0)
+    count, word = i64(0), u64(0)
     if n_ranks <= 64:
         for i in range(size):
             word |= u64(1) << u64(here[i])
         return _list_bits(word, count, order, count)
-    bits[0] = word
     if n_ranks <= 64 * size + 256:
         for i in range(size):
             bits[here[i] >> 6] |= u64(1) << u64(here[i] & 63)
@@ -59,7 +69,6 @@ def _occupied_ranks(here: Pointer, size: int, n_ranks: int, work: Any, word: Any
             count, bits[block] = _list_bits(bits[block], block << 6, order, count), 0
         return count
     # With few rows among many ranks, a second bit set says which words are worth a look.
-    coarse[0] = word
     for i in range(size):
         rank = here[i]
         bits[rank >> 6] |= u64(1) << u64(rank & 63)
@@ -78,41 +87,48 @@ def best_cut_of_two(column: Any, node: Node, work: Any, bar: float) -> tuple[flo
     """Return the best gain over `bar` and the last rank on its left, or `bar` and -1."""
     rows, size, packed, _, totals, weights, min_leaf, n_draws = node
     here, order, _, _, by_rank, _, spare = work
-    ranks, count, sparse = column
-    lowest = 0
+    ranks, stride, count, sparse = column
+    weight0, weight1 = weights[0], weights[1]
+    mass = totals[0] * weight0 + totals[1] * weight1
+    scale = weight0 * weight1 * np.sqrt(2 / mass)
+    gini = Gini(weight0, weight1, totals[1] * scale, totals[0] * scale, mass, min_leaf, n_draws)
     if sparse:
         # Adding row after row to one count is slow, so the lowest rank gets what the rest leave.
         kept, lowest = 0, totals[0] + (totals[1] << 32)
         for i in range(size):
-            here[kept] = rank = ranks[rows[i]]
+            here[kept] = rank = ranks[rows[i] * stride]
             spare[kept] = packed[i]
             kept += rank > 0
         for i in range(kept):
-            by_rank[here[i]] += spare[i]
             lowest -= spare[i]
-        by_rank[0], size = lowest, kept
+        here[kept], spare[kept] = 0, lowest
+        size, packed = kept + (lowest != 0), spare
     else:
         for i in range(size):
-            here[i] = rank = ranks[rows[i]]
-            by_rank[rank] += packed[i]
+            here[i] = ranks[rows[i] * stride]
+    if count > _MANY_RANKS and size > FEW:
+        size, packed = thin(here, packed, size, gini, bar, (by_rank, order, spare)), spare
+        if not size:
+            return bar, -1
+    by_place = count > _MANY_RANKS and size <= FEW
+    if by_place:
+        count_few(here, packed, size, by_rank, order)
+        count = size
+    else:
+        for i in range(size):
+            by_rank[here[i]] += packed[i]
     dense = count <= 2 * size
     if not dense:
-        count = _occupied_ranks(here, size, count, work, u64(lowest != 0))
-    weight0, weight1 = weights[0], weights[1]
-    mass = totals[0] * weight0 + totals[1] * weight1
-    scale = weight0 * weight1 * np.sqrt(2 / mass)
-    pull0, pull1 = totals[1] * scale, totals[0] * scale
+        count = _occupied_ranks(here, size, count, work)
     cut, left = -1, 0
     for j in range(count):
         rank = j if dense else order[j]
         left, by_rank[rank] = left + by_rank[rank], 0
-        count0, count1 = left & 0xFFFFFFFF, left >> 32
-        gap, left_mass = count0 * pull0 - count1 * pull1, count0 * weight0 + count1 * weight1
-        sides = left_mass * (mass - left_mass)
-        if gap * gap > bar * sides and min_leaf <= count0 + count1 <= n_draws - min_leaf:
+        above, below = gain_of(left, gini)
+        if above > bar * below and is_allowed(left, gini):
             # The nudge keeps an empty rank, which gives the very same gain, from winning.
-            bar, cut = gap * gap / sides * (1 + 1e-14), rank
-    return bar, cut
+            bar, cut = above / below * (1 + 1e-14), rank
+    return bar, order[cut] if by_place and cut >= 0 else cut
 
 
 @kernel_step
@@ -120,11 +136,11 @@ def best_cut_of_many(column: Any, node: Node, work: Any, bar: float) -> tuple[fl
     """As `best_cut_of_two`, for a node with more classes."""
     rows, size, packed, k, totals, weights, min_leaf, n_draws = node
     here, order, _, _, _, table, left = work
-    ranks, n_ranks, _ = column
+    ranks, stride, n_ranks, _ = column
     for i in range(size):
-        here[i] = rank = ranks[rows[i]]
+        here[i] = rank = ranks[rows[i] * stride]
         table[rank * k + (packed[i] >> 32)] += packed[i] & 0xFFFFFFFF
-    count = _occupied_ranks(here, size, n_ranks, work, u64(0))
+    count = _occupied_ranks(here, size, n_ranks, work)
     mass, squares, cut = 0.0, 0.0, -1
     for c in range(k):
         total = totals[c] * weights[c]

@@ -11,6 +11,8 @@ from selbench_plugins.classifiers._forest_kernel import grow_trees, rank_columns
 
 # Trees are grown in lots of about this many nodes, so that a large forest need not be held whole.
 _NODES_AT_ONCE = 500_000
+# From so many rows on, the ranks are also kept row by row.
+_TALL = 10_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class RankedRows:
             rank_columns(columns, ordered, self._ranks[some], counts[some], self._sparse[some])
             values.append(ordered[np.arange(n) < counts[some, None]])
         self._values, self._starts = np.concatenate(values), np.concatenate([[0], counts.cumsum()])
+        self._by_row = np.array(self._ranks.T[: n if n >= _TALL else 0], order="C")
 
     def grow(self, columns: Ints, growth: Growth) -> Iterator[Trees]:
         n, k = len(self._y), len(self._class_weights)
@@ -69,7 +72,15 @@ class RankedRows:
         if growth.bootstrap and weights.min() < weights.max():
             # As in scikit-learn, the weights then decide the draws: full trees would ignore them.
             weights, odds = np.ones(k), weights[self._y].cumsum() / weights[self._y].sum()
-        ranked = (self._ranks, self._values, self._starts, self._sparse, self._y, weights)
+        ranked = (
+            self._ranks,
+            self._by_row,
+            self._values,
+            self._starts,
+            self._sparse,
+            self._y,
+            weights,
+        )
         room = _scratch(n, k, len(self._ranks))
         for first in range(0, growth.trees, lot):
             roots = np.empty(min(lot, growth.trees - first), dtype=np.int64)
@@ -87,8 +98,8 @@ class RankedRows:
 
 
 def _scratch(n: int, k: int, width: int) -> tuple[Any, ...]:
-    """Return the kernel's working space. It lists ranks four at a time, so it needs a margin."""
-    step = max(n, k, width) + 8
+    """Return the kernel's working space. It takes many ranks at a time, so it needs a margin."""
+    step = max(n, k, width) + 64
     return (
         np.zeros((6, step), np.int32),
         np.zeros((9, step), np.int64),

@@ -6,11 +6,14 @@ import numpy as np
 
 from selbench import kernel, kernel_step
 from selbench_plugins.classifiers._cut_kernel import Node, best_cut_of_many, best_cut_of_two
+from selbench_plugins.classifiers._lanes import moved
 from selbench_plugins.classifiers._pointers import Array, Pointer, pointer
 
 LEAF = -1
 # Rows that go down a tree side by side, so that their waits for memory overlap.
 _ABREAST = 4
+# A node is small if it has less than one in so many of the rows.
+_ROWS_APART = 32
 
 u64: Any = np.uint64
 i64: Any = np.int64
@@ -83,6 +86,18 @@ def _tally_classes(rows: Pointer, size: int, labels: Any, tally: Any) -> int:
 
 
 @kernel_step
+def _ranks_of(column: int, size: int, tables: Any) -> tuple[Pointer, int]:
+    """Return a column's ranks for a node of that size, and the step from one row's to the next.
+
+    A small node's rows lie far apart. Read row by row, one fetch from memory serves many columns.
+    """
+    by_column, by_row, n, width, small = tables
+    if size < small:
+        return moved(by_row, column), width
+    return moved(by_column, column * n), 1
+
+
+@kernel_step
 def _best_split(node: Node, columns: Any, work: Any, random: Pointer) -> tuple[float, int, int]:
     """Try random columns, and more while none can split. Return the gain, the column and a rank."""
     ranks, starts, sparse, pool, n_columns, tries = columns
@@ -93,11 +108,8 @@ def _best_split(node: Node, columns: Any, work: Any, random: Pointer) -> tuple[f
         pick = turn + _below(random, n_columns - turn)
         tried = pool[pick]
         pool[pick], pool[turn] = pool[turn], tried
-        own = (
-            pointer(ranks, tried * ranks.shape[1]),
-            starts[tried + 1] - starts[tried],
-            sparse[tried],
-        )
+        own_ranks, stride = _ranks_of(tried, node.size, ranks)
+        own = own_ranks, stride, starts[tried + 1] - starts[tried], sparse[tried]
         if node.n_classes == 2:
             bar, cut = best_cut_of_two(own, node, work, bar)
         else:
@@ -107,16 +119,16 @@ def _best_split(node: Node, columns: Any, work: Any, random: Pointer) -> tuple[f
 
 
 @kernel_step
-def _partition(rows: Pointer, size: int, ranks: Pointer, last: int, spare: Pointer) -> Any:
+def _partition(rows: Pointer, size: int, column: Any, last: int, spare: Pointer) -> Any:
     """Move the rows up to rank `last` to the front, keeping their order, without a branch.
 
     Return how many they are, and the lowest rank among the others.
     """
-    left, right, gap = 0, 0, u64(1 << 62)
+    (ranks, stride), left, right, gap = column, 0, 0, u64(1 << 62)
     for i in range(size):
         row = rows[i]
         rows[left] = spare[right] = row
-        beyond = ranks[row] - last - 1
+        beyond = ranks[row * stride] - last - 1
         gap = min(gap, u64(beyond))
         left, right = left + (beyond < 0), right + (beyond >= 0)
     for i in range(right):
@@ -161,9 +173,7 @@ def _grow_tree(data: Any, growth: Any, out: Any, size: int, root: int, n_mixed: 
                 _write_shares(tally, n_present, weights, pointer(mixed, n_mixed * k), k)
                 child[node], n_mixed = k + n_mixed, n_mixed + 1
         if column != LEAF:
-            left, above = _partition(
-                rows, size, pointer(ranks, column * ranks.shape[1]), rank, spare
-            )
+            left, above = _partition(rows, size, _ranks_of(column, size, ranks), rank, spare)
             low, high = values[starts[column] + rank], values[starts[column] + above]
             middle = low / 2 + high / 2
             feature[node], threshold[node], child[node] = (
@@ -236,7 +246,7 @@ def grow_trees(
     A node's children are `child` and `child + 1`. In a leaf, `child` is its class or, counting on
     from the classes, its row of `mixed`. `room` is zeroed scratch space, in rows of equal length.
     """
-    ranks, values, starts, sparse, y, class_weights = ranked
+    by_column, by_row, values, starts, sparse, y, class_weights = ranked
     seed, first_tree, bootstrap, tries, max_depth, min_leaf = settings
     feature, threshold, child, mixed, roots, odds = nodes
     short, long, real, table, stack = room
@@ -246,6 +256,8 @@ def grow_trees(
     words = long.view(np.uint64)
     bits, coarse, random = [pointer(words, i * step) for i in range(6, 9)]
     weights, gains = pointer(real, 0), pointer(real, step)
+    small = len(by_row) // _ROWS_APART
+    ranks = pointer(by_column, 0), pointer(by_row, 0), n, len(by_column), small
     data = (
         (pointer(y, 0), draws, k),
         (packed, present, totals, place),

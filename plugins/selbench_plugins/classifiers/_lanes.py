@@ -1,7 +1,7 @@
 """Short vectors for kernels, which stay in the processor's registers.
 
 Lanes hold `DOUBLES` doubles, or twice as many singles. Arithmetic works lane by lane, and a plain
-number stands for itself in every lane. A comparison gives an integer with one bit a lane. LLVM
+number stands for itself in every lane. A comparison, which integers allow too, gives one bit a lane. LLVM
 turns all of this into whatever vector instructions the machine has.
 """
 
@@ -78,7 +78,13 @@ def _as_bits(builder: Any, truths: Any) -> Any:
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda builder, a, b: _as_bits(builder, builder.fcmp_ordered(sign, a, b))
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        whole = isinstance(a.type.element, ir.IntType)
+        return _as_bits(
+            builder, (builder.icmp_signed if whole else builder.fcmp_ordered)(sign, a, b)
+        )
+
+    return emit
 
 
 def _choice(sign: str) -> Callable[..., Any]:
