@@ -2,11 +2,14 @@
 
 import subprocess
 import tempfile
+import time
+from functools import partial
 from itertools import count
 
 import numpy as np
 from harness import Row, best_of, holdout, load, measure
 
+FEW_TREES = 20
 RANGER = """
 library(ranger); a <- commandArgs(TRUE)
 train <- as.matrix(read.csv(a[1], header = FALSE))
@@ -24,19 +27,25 @@ cat(min(times), mean(scores[1:5]))
 """
 
 
-def estimator(library, name):
+def forest_of(library):
     if library == "selbench":
-        from selbench_plugins.estimators import ForestClassifier as Forest
-    elif library == "intelex":
-        from sklearnex.ensemble import RandomForestClassifier as Forest
+        from selbench_plugins.estimators import ForestClassifier
+
+        return ForestClassifier
+    if library == "intelex":
+        from sklearnex.ensemble import RandomForestClassifier
     else:
-        from sklearn.ensemble import RandomForestClassifier as Forest
+        from sklearn.ensemble import RandomForestClassifier
+    return partial(RandomForestClassifier, n_jobs=1)
+
+
+def estimator(library, name):
+    forest = forest_of(library)
     dataset, seeds, scores = load(name), count(), []
     (X, y), (new, truth) = ((dataset.X[rows], dataset.y[rows]) for rows in holdout(dataset))
-    threads = {} if library == "selbench" else {"n_jobs": 1}
 
     def work():
-        called = Forest(100, random_state=next(seeds), **threads).fit(X, y).predict(new)
+        called = forest(100, random_state=next(seeds)).fit(X, y).predict(new)
         scores.append(np.mean(called == truth))
 
     seconds = [best_of(work)[0]]
@@ -53,6 +62,28 @@ def ranger(name):
             np.savetxt(file, np.c_[dataset.y[rows], dataset.X[rows]], delimiter=",")
         answer = subprocess.run(["Rscript", "-e", RANGER, *files], capture_output=True, check=True)
     return list(map(float, answer.stdout.split()))
+
+
+def few_trees(library, name):
+    dataset, forest = load(name), forest_of(library)(FEW_TREES, random_state=0)
+    (X, y), (new, truth) = ((dataset.X[rows], dataset.y[rows]) for rows in holdout(dataset))
+    return best_of(
+        lambda: np.mean(forest.fit(X, y).predict(new) == truth),
+        seconds=3,
+        warm_up=lambda: forest.fit(X[:1000], y[:1000]),
+        clock=time.process_time,
+    )
+
+
+def tall_rows():
+    """A few trees, in CPU time: at ten times the rows, and beside intelex at both sizes."""
+    for width in (20, 50):
+        names = f"20000x{width}", f"200000x{width}"
+        ours = {name: measure(few_trees, "selbench", name) for name in names}
+        yield Row(f"{FEW_TREES} trees, {names[0]}", ours[names[0]], names[1], ours[names[1]])
+        for name in names:
+            peer = measure(few_trees, "intelex", name)
+            yield Row(f"{FEW_TREES} trees, {name}", ours[name], "intelex", peer)
 
 
 def rows():

@@ -16,9 +16,11 @@ from harness import print_table
 
 GROUPS = {
     "forests": forests.rows,
+    "tall": forests.tall_rows,
     "subsets": classifiers.subset_rows,
     "fits": classifiers.fit_rows,
     "searches": searches.rows,
+    "overheads": searches.overhead_rows,
     "selectors": selection.rows,
     "quality": searches.quality_rows,
     "nested": searches.nested_rows,

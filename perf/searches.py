@@ -1,9 +1,10 @@
 """Whole searches, beside the libraries that people use for them. Scores are the searches' own."""
 
 import random
+import time
 
 import numpy as np
-from harness import Row, best_of, load, measure
+from harness import Row, Timing, answer_of, best_of, load, measure
 
 import selbench
 
@@ -195,6 +196,64 @@ def ranking(library, ranker):
         seconds, merit = best_of(work, 0, lambda: None)
         top = np.argsort(-merit)[:20]
     return seconds, np.isin(dataset.relevant, dataset.names_of(top)).mean()
+
+
+class Clocked:
+    """A selector that notes the CPU seconds and the subsets of another's search."""
+
+    def __init__(self, selector):
+        self.selector, self.seconds, self.subsets = selector, [], []
+
+    def select(self, rows, scorer, rng):
+        # The first call prepares the inner splits, whatever the search.
+        scorer(scorer.limits.best(np.zeros(rows.n_features), 1))
+        started = time.process_time()
+        mask = self.selector.select(rows, scorer, rng)
+        self.seconds.append(time.process_time() - started)
+        self.subsets.append(scorer.n_scored - 1)
+        return mask
+
+
+def ga_and_kernel(name):
+    """Return the mean CPU seconds of a GA over k-NN, and those of them that the kernel takes."""
+    from selbench_plugins.classifiers import _knn_kernel
+    from selbench_plugins.selectors.ga import GeneticAlgorithm
+
+    kernel, inside, ga = _knn_kernel.neighbours, [], Clocked(GeneticAlgorithm())
+
+    def clocked(*arguments):
+        started = time.process_time()
+        kernel(*arguments)
+        inside.append(time.process_time() - started)
+
+    _knn_kernel.neighbours = clocked
+    selbench.run(load(name), selector=ga, classifier="knn", **ALONE)
+    return np.mean(ga.seconds), sum(inside) / len(ga.seconds)
+
+
+def step_of_sequential(width, direction, classifier):
+    """Return the CPU seconds of a subset in two steps on 100 rows, as the best of three runs."""
+    from selbench_plugins.selectors.sequential import Sequential
+
+    walk = Clocked(Sequential(direction, size=2 if direction == "forward" else width - 2))
+    dataset = load(f"100x{width}")
+    for _ in range(3):
+        selbench.run(dataset, selector=walk, classifier=classifier, **ALL_ROWS)
+    return min(np.divide(walk.seconds, walk.subsets)), None
+
+
+def overhead_rows():
+    """The ratio is the kernel's share of a search, or a subset's time at ten times the width."""
+    for name in ("heart", "sonar", "wdbc"):
+        times, megabytes = answer_of(ga_and_kernel, name)
+        whole, kernel = (Timing(seconds, megabytes) for seconds in times)
+        yield Row(f"ga, knn, {name}", whole, "in the kernel", kernel)
+    for classifier in ("knn", "naive_bayes"):
+        for direction in ("forward", "backward"):
+            narrow, wide = (
+                measure(step_of_sequential, width, direction, classifier) for width in (700, 7000)
+            )
+            yield Row(f"a subset, {direction}, {classifier}, 100 x 700", narrow, "x 7,000", wide)
 
 
 def rows():
