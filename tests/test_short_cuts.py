@@ -95,6 +95,42 @@ def test_an_outlier_in_a_dropped_column_costs_naive_bayes_no_digit():
     np.testing.assert_allclose(found, expected, atol=1e-8)
 
 
+def purities(X, weights, min_leaf):
+    """Return the purity after a cut behind each sorted row of each column, or 0 if it is barred."""
+    order = X.argsort(axis=0)
+    values, left = np.take_along_axis(X, order, axis=0), weights[order].cumsum(axis=0)
+    sides = np.array([left, left[-1] - left])[:, :-1]
+    purity = ((sides**2).sum(axis=3) / sides.sum(axis=3)).sum(axis=0)
+    purity[values[1:] == values[:-1]] = 0
+    purity[: min_leaf - 1] = purity[len(X) - min_leaf :] = 0
+    return purity
+
+
+@pytest.mark.parametrize(("min_leaf", "class_weights"), [(1, [1.0, 1.0]), (7, [0.3, 2.0])])
+def test_every_cut_of_a_tall_tree_is_the_best_there_is(min_leaf, class_weights):
+    from selbench_plugins.classifiers._forest import Growth, RankedRows
+
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(10_500, 4))
+    y = (X @ [1, -1, 1, 0] + rng.normal(0, 0.6, len(X)) > 1).astype(int)
+    # One column that is mostly its lowest value, and one with many equal values.
+    X[:, 1], X[:, 2] = np.maximum(X[:, 1], 0.2), X[:, 2].round(3)
+    weights, growth = np.diag(class_weights)[y], Growth(1, "all", None, min_leaf, False, 0)
+    (tree,) = RankedRows(X, y, np.array(class_weights)).grow(np.arange(4), growth)
+    feature, threshold, child = tree.nodes[:3]
+    reaching = {0: np.arange(len(X))}
+    while reaching:
+        node, rows = reaching.popitem()
+        if feature[node] >= 0:
+            left = X[rows, feature[node]] <= threshold[node]
+            purity = purities(X[rows], weights[rows], min_leaf)
+            assert purity[left.sum() - 1, feature[node]] == pytest.approx(purity.max(), rel=1e-11)
+            reaching |= {child[node]: rows[left], child[node] + 1: rows[~left]}
+        elif len(rows) >= 2 * min_leaf:
+            assert np.ptp(y[rows]) == 0
+    assert len(feature) > 500
+
+
 class Asking:
     """A selector that keeps what `ask` gets from the scorer."""
 

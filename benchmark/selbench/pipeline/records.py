@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from selbench.api.arrays import Floats, Ints, Mask
 
 
@@ -37,9 +40,14 @@ class Search:
 class Trace:
     """Each subset that a search scored, in order, and the selector's ranking if it has one."""
 
-    masks: Mask
+    bits: NDArray[np.uint8]  # the masks, packed: a search on wide data has hundreds of MB of them
+    features: int
     scores: Floats
     ranking: Floats | None
+
+    @property
+    def masks(self) -> Mask:
+        return np.unpackbits(self.bits, axis=1, count=self.features).view(bool)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.dataset import Dataset
@@ -17,6 +18,7 @@ from selbench.pipeline.inner import Inner
 from selbench.pipeline.learner import Learner
 from selbench.pipeline.measuring import Measurer
 from selbench.pipeline.prepare import training_rows
+from selbench.pipeline.records import Trace
 
 # A search has stalled after this many calls, and this many masks, without a new subset.
 _STALL_CALLS, _STALL_MASKS = 100, 2000
@@ -135,8 +137,7 @@ class InnerScorer:
 
     @property
     def scored(self) -> Mask:
-        packed = np.frombuffer(b"".join(self._memo), np.uint8).reshape(-1, -(-self._width // 8))
-        return np.unpackbits(packed, axis=1, count=self._width).view(bool)
+        return np.unpackbits(self._bits, axis=1, count=self._width).view(bool)
 
     @property
     def is_spent(self) -> bool:
@@ -147,9 +148,14 @@ class InnerScorer:
         return len(self._memo)
 
     @property
-    def trace(self) -> Floats:
-        """The metric of each subset in `scored`."""
-        return np.array([score.table[self._main, 0] for score in self._memo.values()])
+    def trace(self) -> Trace:
+        """Each subset in `scored`, with its metric."""
+        metric = np.array([score.table[self._main, 0] for score in self._memo.values()])
+        return Trace(self._bits, self._width, metric, None)
+
+    @property
+    def _bits(self) -> NDArray[np.uint8]:
+        return np.frombuffer(b"".join(self._memo), np.uint8).reshape(-1, -(-self._width // 8))
 
     @property
     def best(self) -> Mask:

@@ -69,7 +69,7 @@ def run_search(
         said,
         candidates,
     )
-    return search, Trace(scorer.scored, scorer.trace, selection.ranking)
+    return search, replace(scorer.trace, ranking=selection.ranking)
 
 
 def _widened(selection: Selection, narrow: InnerScorer) -> Selection:

@@ -76,8 +76,8 @@ def inputs_from(data: Json) -> dict[str, str]:
 
 def trace_json(trace: Trace) -> Json:
     return {
-        "masks": _packed(np.packbits(trace.masks, axis=1), "u1"),
-        "features": trace.masks.shape[1],
+        "masks": _packed(trace.bits, "u1"),
+        "features": trace.features,
         "scores": _packed(trace.scores, "<f8"),
         "ranking": None if trace.ranking is None else _packed(trace.ranking, "<f8"),
     }
@@ -85,11 +85,10 @@ def trace_json(trace: Trace) -> Json:
 
 def trace_from(data: Json) -> Trace:
     bits = _unpacked(data["masks"])
-    if bits.ndim != 2 or data["features"] > 8 * bits.shape[1]:
+    if bits.dtype != np.uint8 or bits.ndim != 2 or data["features"] > 8 * bits.shape[1]:
         raise ValueError("the masks are narrower than the record says")
-    masks = np.unpackbits(bits, axis=1, count=data["features"]).view(bool)
     ranking = data["ranking"] and _unpacked(data["ranking"])
-    return Trace(masks, _unpacked(data["scores"]), ranking)
+    return Trace(bits, data["features"], _unpacked(data["scores"]), ranking)
 
 
 def predictions_json(predictions: Predictions) -> Json:

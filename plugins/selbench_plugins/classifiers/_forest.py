@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from selbench import Floats, Ints, first_use
-from selbench_plugins.classifiers._forest_kernel import grow_trees, rank_columns, vote
+from selbench_plugins.classifiers._forest_kernel import grow_trees, vote
+from selbench_plugins.classifiers._rank_kernel import ROWS_AT_ONCE, rank_columns
+from selbench_plugins.classifiers._thinning_kernel import FEW
 
 # Trees are grown in lots of about this many nodes, so that a large forest need not be held whole.
 _NODES_AT_ONCE = 500_000
@@ -57,7 +59,7 @@ class RankedRows:
         step = max(8, 50_000 // n)
         for start in range(0, width, step):
             some = slice(start, start + step)
-            columns = np.array(X[:, some].T, np.float64, order="C")
+            columns = _transposed(X[:, some])
             ordered = np.sort(columns)
             rank_columns(columns, ordered, self._ranks[some], counts[some], self._sparse[some])
             values.append(ordered[np.arange(n) < counts[some, None]])
@@ -97,9 +99,17 @@ class RankedRows:
             yield Trees(used, first, growth.seed, importances)
 
 
+def _transposed(X: Floats) -> Floats:
+    """Copy a block of rows at a time, which stays in the cache until all its columns are read."""
+    columns = np.empty(X.shape[::-1])
+    for first in range(0, len(X), ROWS_AT_ONCE):
+        columns[:, first : first + ROWS_AT_ONCE] = X[first : first + ROWS_AT_ONCE].T
+    return columns
+
+
 def _scratch(n: int, k: int, width: int) -> tuple[Any, ...]:
     """Return the kernel's working space. It takes many ranks at a time, so it needs a margin."""
-    step = max(n, k, width) + 64
+    step = max(n, k, width) + FEW
     return (
         np.zeros((6, step), np.int32),
         np.zeros((9, step), np.int64),

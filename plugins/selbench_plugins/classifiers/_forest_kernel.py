@@ -6,12 +6,14 @@ import numpy as np
 
 from selbench import kernel, kernel_step
 from selbench_plugins.classifiers._cut_kernel import Node, best_cut_of_many, best_cut_of_two
-from selbench_plugins.classifiers._lanes import moved
+from selbench_plugins.classifiers._lanes import LINE, moved, prefetch
 from selbench_plugins.classifiers._pointers import Array, Pointer, pointer
 
 LEAF = -1
 # Rows that go down a tree side by side, so that their waits for memory overlap.
 _ABREAST = 4
+# A tree reads much of a row that is no wider than this, so it pays to fetch it ahead.
+_NARROW = 100
 # A node is small if it has less than one in so many of the rows.
 _ROWS_APART = 32
 
@@ -209,35 +211,6 @@ def _tree_seed(seed: int, tree: int) -> int:
 
 
 @kernel
-def rank_columns(
-    columns: Array, ordered: Array, ranks: Array, counts: Array, sparse: Array
-) -> None:
-    """Rank each column's values, given them `ordered`, where the distinct ones move to the front.
-
-    `counts` gets their number, and `sparse` whether most rows hold the lowest.
-    """
-    n = columns.shape[1]
-    for j in range(len(columns)):
-        values, distinct, own = (
-            pointer(columns, j * n),
-            pointer(ordered, j * n),
-            pointer(ranks, j * n),
-        )
-        sparse[j], count = distinct[n // 2] == distinct[0], 1
-        last = distinct[0]
-        for i in range(1, n):
-            distinct[count] = value = distinct[i]
-            count, last = count + (value != last), value
-        counts[j] = count
-        # A binary search of all rows at once, a halving at a time, has no branch to mispredict.
-        while count > 1:
-            half = count >> 1
-            for i in range(n):
-                own[i] += half * (distinct[own[i] + half] <= values[i])
-            count -= half
-
-
-@kernel
 def grow_trees(
     ranked: Any, columns: Array, settings: Any, room: Any, nodes: Any, importances: Array
 ) -> Any:
@@ -306,6 +279,9 @@ def vote(X: Array, nodes: Any, seed: int, first_tree: int, out_of_bag: int, vote
             own_seed = _tree_seed(seed, first_tree + number)
             _draw_sample(pointer(random, 0), own_seed, out_of_bag, odds, pointer(draws, 0), n)
         for first in range(0, n, _ABREAST):
+            if width <= _NARROW:
+                for cell in range(0, _ABREAST * width, LINE // 8):
+                    prefetch(cells, (first + 2 * _ABREAST) * width + cell)
             a = b = c = d = roots[number]
             rows = (first, min(first + 1, n - 1), min(first + 2, n - 1), min(first + 3, n - 1))
             while column[a] & column[b] & column[c] & column[d] != LEAF:

@@ -1,8 +1,8 @@
 """Short vectors for kernels, which stay in the processor's registers.
 
 Lanes hold `DOUBLES` doubles, or twice as many singles. Arithmetic works lane by lane, and a plain
-number stands for itself in every lane. A comparison, which integers allow too, gives one bit a lane. LLVM
-turns all of this into whatever vector instructions the machine has.
+number stands for itself in every lane. A comparison, which integers allow too, gives one bit a
+lane. LLVM turns all of this into whatever vector instructions the machine has.
 """
 
 import operator
@@ -216,3 +216,19 @@ def flags(_: Any, start: Any, index: Any) -> Any:
         return _as_bits(builder, builder.icmp_unsigned("!=", found, vector(None)))
 
     return types.int64(start, types.int64), generate
+
+
+@_intrinsic
+def prefetch(_: Any, start: Any, index: Any) -> Any:
+    """Ask for an element to be brought into the cache, without waiting. It need not exist."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = builder.bitcast(builder.gep(values[0], values[1:]), cgutils.voidptr_t)
+        number = ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        # To be read, to be kept close, and data.
+        builder.call(function, [address, number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return types.none(start, types.int64), generate
