@@ -9,6 +9,9 @@ from typing import Any
 
 from selbench.cli.interrupts import STATUS, Interrupts
 
+# How many new objects the garbage collector waits for.
+_OBJECTS_AT_START, _OBJECTS_LATER = 200_000, 50_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0, or 1 if an experiment failed, or 2 for bad input, or 130 if interrupted."""
@@ -33,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _own_the_process() -> None:
     # Imports make many objects and no garbage. Searching them for it is a tenth of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(_OBJECTS_AT_START)
+    gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_LATER))
     atexit.register(gc.freeze)
     # Helper processes must not import from the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"

@@ -15,7 +15,6 @@ from selbench.config.schema import Folders, part
 from selbench.display.writing import Output, deliver
 from selbench.execution.engines import Execution, execution_from
 from selbench.plan.wishes import dotted, name_and_options, nested
-from selbench.tables.frames import dataset_of
 
 if TYPE_CHECKING:
     from selbench.config.composer import Composer
@@ -120,5 +119,7 @@ def with_data(X: Any, y: Any, keywords: Mapping[str, Any]) -> dict[str, Any]:
         raise UserError('test holds the test rows, so give protocol="given"')
     if isinstance(X, Dataset) and own:
         raise UserError(f"{min(own)} is for a frame or an array; X is a data set already")
+    from selbench.tables.frames import dataset_of
+
     options = nested(own).get("dataset", {})
     return rest | {"dataset": X if isinstance(X, Dataset) else dataset_of(X, y, **options)}

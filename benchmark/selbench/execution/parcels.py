@@ -10,6 +10,7 @@ import cloudpickle
 
 from selbench.api.dataset import Dataset
 from selbench.execution.task import Task
+from selbench.plan.keys.watching import listen
 
 # In a worker: the data set of the tasks at hand, by its token.
 _HELD: dict[str, Dataset] = {}
@@ -37,6 +38,8 @@ class Packer:
 
 def hold(cargo: Cargo) -> None:
     """Keep a data set in this process, in place of the last."""
+    # A data set of the user's own class is the first thing to import their modules.
+    listen()
     _HELD.clear()
     # Made anew, its arrays are read-only, so that no task can change them for the next.
     _HELD[cargo.token] = replace(pickle.loads(cargo.pickled))

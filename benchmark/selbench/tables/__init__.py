@@ -3,8 +3,9 @@
 These names are public, as `selbench.tables`, for those who write a reader or a data source.
 """
 
+from typing import TYPE_CHECKING, Any
+
 from selbench.api.dataset import MOST_CELLS, find_column
-from selbench.tables.assembly import dataset_from
 from selbench.tables.cells import (
     MISSING,
     CellsBuilder,
@@ -21,6 +22,9 @@ from selbench.tables.layout import TableInRows, cells_from_rows, sample_of
 from selbench.tables.numbers import LARGEST_EXACT, is_any_number
 from selbench.tables.target import TARGET_NAMES
 from selbench.tables.transposing import transposed
+
+if TYPE_CHECKING:
+    from selbench.tables.assembly import dataset_from
 
 __all__ = [
     "AN_ID",
@@ -53,3 +57,12 @@ __all__ = [
     "with_levels",
     "with_targets",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Registering a reader should not load the screening."""
+    if name == "dataset_from":
+        from selbench.tables.assembly import dataset_from
+
+        return dataset_from
+    raise AttributeError(f"module 'selbench.tables' has no attribute {name!r}")

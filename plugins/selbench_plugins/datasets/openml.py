@@ -5,7 +5,6 @@ import socket
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +36,8 @@ class OpenMl(TableOptions):
 
 
 def openml_cells(number: int) -> RawTable:
+    from http.client import HTTPException
+
     # The loader sets no time-out, and a firewall that drops packets would make it hang.
     before = socket.getdefaulttimeout()
     socket.setdefaulttimeout(_SECONDS_TO_ANSWER)
