@@ -17,6 +17,7 @@ from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.blocks import Shown
 from selbench.api.components import trait
 from selbench.api.errors import UserError
+from selbench.api.options import options_of
 from selbench.api.predictions import Predictions, pool
 from selbench.extend.catalogue import catalogue
 from selbench.pipeline.records import Fold, Search, Trace
@@ -173,8 +174,10 @@ class Result(Shown):
 
     def metric_component(self, name: str) -> Any:
         """Return a metric with the options that it had here, or None if it is not installed."""
-        if name not in catalogue().of_kind("metric"):
+        if (cls := catalogue().of_kind("metric").get(name)) is None:
             return None
+        if not options_of(cls):
+            return cls()
         options = self.manifest.options.items() if name == self.manifest.metric else ()
         own = nested({key: value for key, value in options if key.startswith("metric.")})
         return wish_for("metric", "metric", name, own.get("metric", {})).build()
