@@ -175,7 +175,9 @@ def test_what_a_live_session_computes_with_old_code_is_not_served_for_the_new(pr
 
 
 def test_workers_run_the_code_that_is_loaded_and_see_what_it_reads(project):
-    files = {"mine.py": "import aid\n" + body("import late", "return aid.N + late.N")}
+    files = {
+        "mine.py": "import aid\n@functools.cache\n" + body("import late", "return aid.N + late.N")
+    }
     project.write(files | {"aid.py": CONSTANT, "late.py": "N = 0"}, 0)
     importlib.import_module("mine")
     project.write({"aid.py": CONSTANT}, 1)

@@ -11,10 +11,11 @@ from typing import Protocol
 from selbench.analysis.outcome import Failure, Outcome
 from selbench.analysis.result import load_result
 from selbench.api.errors import StoreError, Unfit, UserError
+from selbench.execution.by_value import allow_cached_functions, pickled_as_loaded
 from selbench.execution.engines import Execution
 from selbench.execution.pools import Pool, open_pool
 from selbench.execution.stock import Stock
-from selbench.execution.task import Answer, Task, error_line, pickled_as_loaded, with_file_names
+from selbench.execution.task import Answer, Task, error_line, with_file_names
 from selbench.extend.catalogue import catalogue
 from selbench.plan.experiment import Experiment, Skipped
 from selbench.plan.job import Job, Planner, Unit
@@ -147,6 +148,7 @@ class _Work:
     def finish(self) -> dict[Job, Failure]:
         """Do the work. Return the first failure of each job that had one."""
         self._store.log(f"started {self._total} tasks of {len(self._missing)} experiments")
+        allow_cached_functions()
         execution, fresh = self._execution, self._units()
         with closing(open_pool(execution)) as pool:
             self._report(None)

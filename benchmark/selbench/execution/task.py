@@ -4,7 +4,6 @@ import importlib
 import pickle
 import sys
 import traceback
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -121,19 +120,6 @@ def compute_pickled(payload: bytes, only_warm_up: bool = False) -> Answer:
         return answer
     reason = f"a worker has another build of {others[0]}" if others else _OTHER_CODE
     return replace(answer, inputs={**answer.inputs, UNKNOWN: reason})
-
-
-def pickled_as_loaded(method: Method, code: Code) -> bytes:
-    """Pickle a method with the user's modules by value, or return nothing if they cannot be."""
-    import cloudpickle
-
-    names = code.own.intersection(sys.modules) - cloudpickle.list_registry_pickle_by_value()
-    with ExitStack() as stack, suppress(Exception):
-        for name in names:
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        return bytes(cloudpickle.dumps(method))
-    return b""
 
 
 def _has_same_code(task: Task) -> bool:
