@@ -20,6 +20,7 @@ from selbench.config.jobs import own_words
 from selbench.config.schema import experiment_part, part
 from selbench.execution.engines import Execution, Launched, Local, execution_from
 from selbench.execution.runner import missing_keys, run_experiments
+from selbench.execution.stock import Stock
 from selbench.execution.task import error_line
 from selbench.plan.experiment import experiment_from
 from selbench.plan.job import Job
@@ -44,7 +45,7 @@ class Launcher:
             value = returned._return_value
             if isinstance(value, ExperimentFailed):
                 failures[job] = Failure(str(job.experiment), *value.args)
-            elif isinstance(value, Exception) and missing_keys(job, self._store):
+            elif isinstance(value, Exception) and missing_keys(job, Stock(self._store)):
                 failures[job] = self._unfinished(job, value)
         return failures
 
