@@ -167,6 +167,16 @@ def test_naive_bayes_counts_categories():
     np.testing.assert_allclose(result.predictions[0].probabilities[0], expected)
 
 
+@pytest.mark.parametrize("coding", [(0, 1), (1, 0)])
+def test_a_flag_in_just_a_tenth_of_a_class_is_not_rare_however_it_is_coded(coding):
+    y, marked = np.arange(60) // 30, np.r_[np.arange(30) < 3, np.arange(30) < 15]
+    X = np.where(marked, *coding)[:, None] * 1.0
+    split = selbench.PreparedSplit(X, y, X, 2, np.arange(1), np.zeros(1, bool), 0)
+    predict = selbench_plugins.selbench_classifiers()["naive_bayes"]().batch(split)
+    expected = GaussianNB().fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(predict(np.ones((1, 1), bool))[0], expected, atol=1e-6)
+
+
 @parametrize_with_checks(
     [
         ForestClassifier(10),

@@ -12,7 +12,7 @@ from selbench_plugins.classifiers._exact_sums import ExactSums
 _VARIANCE_FLOOR = 1e-9
 # A bell curve is far too sure of a two-valued column if a class has a value less often than this.
 _RARE = 0.1
-# So many rows show of most columns that they have more than two values.
+# One row in so many shows of most columns that they have more than two values.
 _GLANCE = 16
 
 
@@ -58,7 +58,9 @@ def _log_likelihoods(split: PreparedSplit, smoothing: float) -> Floats:
         shares = counts / np.add.reduceat(counts, np.flatnonzero(starts))[starts.cumsum() - 1]
         terms[nominal] = by_column[nominal] * np.log(shares)[:, :, None]
     flat = (variances <= _VARIANCE_FLOOR * (1 + means * means)).any(axis=0)
-    suspects = np.flatnonzero(~nominal & (flat | _two_valued(train[:_GLANCE])))
+    suspects = np.flatnonzero(
+        ~nominal & (flat | _two_valued(train[:: 1 + min(len(train) // _GLANCE, _GLANCE)]))
+    )
     if len(suspects):
         # Column by column, so that what is asked of each runs along its memory.
         some = train.T[suspects].T
@@ -101,8 +103,9 @@ def _spikes(train: Floats, classes: list[Floats]) -> Floats:
     They are the lower of a rare flag's two values, or else any value that a whole class has.
     """
     low, high = train.min(axis=0), train.max(axis=0)
-    lows = np.array([(rows == low).mean(axis=0) for rows in classes])
-    rare = (np.minimum(lows, 1 - lows) < _RARE).any(axis=0)
+    sizes = np.array([[len(rows)] for rows in classes])
+    lows = np.array([(rows == low).sum(axis=0) for rows in classes])
+    rare = (np.minimum(lows, sizes - lows) / sizes < _RARE).any(axis=0)
     flag = rare & ((train == low) | (train == high)).all(axis=0)
     shared = [np.where((rows == rows[0]).all(axis=0) & ~flag, rows[0], np.nan) for rows in classes]
     return np.array([np.where(flag, low, np.nan), *shared])
