@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -183,6 +184,21 @@ def test_data_is_pickled_once_for_all_tasks(monkeypatch, settings):
     assert len(pickled) == 2
     for there, here in zip(apart.results, sweep(**given).results, strict=True):
         assert np.array_equal(*(r.predictions[0].probabilities for r in (there, here)))
+
+
+@pytest.mark.slow
+def test_long_folds_spread_over_a_dask_cluster():
+    class Meets:
+        def select(self, rows, scorer, rng):
+            Path(f"at-{os.getpid()}").touch()
+            deadline = time.monotonic() + 60
+            while len(list(Path().glob("at-*"))) < 3:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            return np.ones(rows.n_features, dtype=bool)
+
+    given = {"selector": Meets(), "classifier": "naive_bayes", "protocol__folds": 3}
+    assert not sweep(**given, engine="dask", workers=3).failures
 
 
 def test_an_orphaned_worker_ends_without_getppid(start, monkeypatch):

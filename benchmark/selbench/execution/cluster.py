@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 import warnings
+from collections import Counter
 from concurrent.futures import Future, InvalidStateError
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
@@ -30,8 +31,8 @@ class DaskPool:
             self._threads = self._count_threads()
             self._open = stack.pop_all()
         self._packer, self._uploaded = Packer(), lru_cache(maxsize=2)(self._upload)
-        # Dask forgets a task once nothing refers to its future.
-        self._pending: dict[Future[Answer], Any] = {}
+        # Each task's worker, and Dask's own future: it forgets a task that nothing refers to.
+        self._pending: dict[Future[Answer], tuple[str | None, Any]] = {}
         self._given_up: Answer | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -39,7 +40,7 @@ class DaskPool:
     @property
     def capacity(self) -> int:
         # Tasks go out even with no worker there: an adaptive cluster starts its workers for them.
-        return 2 * self._threads + 2
+        return 2 * sum(self._threads.values()) + 2
 
     def submit(self, task: Task, remaining: int) -> Future[Answer]:
         future: Future[Answer] = Future()
@@ -47,15 +48,22 @@ class DaskPool:
             future.set_result(self._given_up)
             return future
         payload, cargo = self._packer.pack(task)
-        self._pending[future] = sent = self._client.submit(
-            compute_on_cluster, payload, self._uploaded(cargo), self._time_limit, pure=False
-        )
+        arguments, worker = (payload, self._uploaded(cargo), self._time_limit), self._least_busy()
+        # Left to itself, Dask would queue the tasks at the one worker that has their data.
+        wish = {"workers": worker, "allow_other_workers": True} if worker else {}
+        sent = self._client.submit(compute_on_cluster, *arguments, pure=False, **wish)
+        self._pending[future] = worker, sent
         sent.add_done_callback(partial(self._collect, future))
         return future
 
     def close(self) -> None:
         self._closed.set()
         self._open.close()
+
+    def _least_busy(self) -> str | None:
+        threads = self._threads
+        tasks = Counter(worker for worker, _ in self._pending.copy().values())
+        return min(threads, key=lambda worker: tasks[worker] / threads[worker], default=None)
 
     def _upload(self, cargo: Cargo) -> Any:
         """As a task's result, unlike scattered data, it needs no worker yet and outlives any."""
@@ -75,12 +83,12 @@ class DaskPool:
         with suppress(InvalidStateError):
             future.set_result(answer)
 
-    def _count_threads(self) -> int:
+    def _count_threads(self) -> dict[str, int]:
         try:
-            return sum(self._client.nthreads().values())
+            return dict(self._client.nthreads())
         except Exception:
             # A scheduler that has gone offers no workers either.
-            return 0
+            return {}
 
     def _watch(self) -> None:
         """Count the workers, which come and go, and give up once there has long been none."""
