@@ -111,6 +111,10 @@ def test_cfg_shows_each_job_of_a_sweep(cli):
 def test_spaces_may_surround_swept_text(cli):
     results = cli("-m", "metric=accuracy, f1 , mcc", QUICK).json["results"]
     assert [result["options"]["metric"] for result in results] == ["accuracy", "f1", "mcc"]
+    results = cli("-m", QUICK, "selector=fixed", "selector.features=age, [sex, thal]").json[
+        "results"
+    ]
+    assert [result["folds"][0]["selected"] for result in results] == [["age"], ["sex", "thal"]]
 
 
 @pytest.mark.parametrize("word", ["store=by/${seed}", "out=${seed}.json"])
