@@ -355,7 +355,7 @@ def edit_at_random(project, rng):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 30))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 30))]
 )
 def test_any_edits_runs_and_interruptions_end_as_with_no_store(project, monkeypatch, seed):
     rng, write = random.Random(seed), Store._write
