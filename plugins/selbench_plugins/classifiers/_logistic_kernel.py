@@ -33,6 +33,8 @@ _ENOUGH, _SHORTEST = 1e-4, 1e-12
 _DRIFT = 0.3
 # They cost about one step for each this many columns.
 _COLUMNS_A_STEP = 8
+# A Hessian is added up over blocks of this many rows, which stay in the processor's cache.
+_BLOCK = 256
 # No row counts as flatter than this, so that a Hessian can always be inverted.
 _LEAST_CURVATURE = 1e-14
 
@@ -93,12 +95,21 @@ def _has_drifted(curvature: Array, earlier: Array) -> bool:
 
 @allocating_step
 def _whiten_hessian(design: Array, curvature: Array, ridge: Array, white: Array) -> None:
-    weighed, hessian = np.empty(design.shape), np.empty(white.shape)
-    for j in range(len(design)):
-        set_product(curvature, design[j], weighed[j])
-    np.dot(weighed, design.T, hessian)
-    for j in range(len(design)):
-        hessian[j, j] += ridge[j]
+    width, n = design.shape
+    hessian, part = np.empty((width, width)), np.empty((width, width))
+    for j in range(width):
+        fill(hessian[j], 0.0)
+        hessian[j, j] = ridge[j]
+    for start in range(0, n, _BLOCK):
+        size = min(_BLOCK, n - start)
+        weighed, roots = np.empty((width, size)), np.empty((1, size))[0]
+        for i in range(size):
+            roots[i] = np.sqrt(curvature[start + i])
+        for j in range(width):
+            set_product(roots, design[j][start:], weighed[j])
+        np.dot(weighed, weighed.T, part)
+        for j in range(width):
+            add_multiple(1.0, part[j], hessian[j])
     whitener(hessian, white)
 
 
