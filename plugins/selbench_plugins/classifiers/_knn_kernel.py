@@ -140,7 +140,9 @@ def neighbours(
     base = _columns_of(first, empty, width if may_amend else 0, bases)
     for m in range(n_masks):
         mask, answer = pointer(masks, m * width), pointer(out, m * n_test * n_classes)
-        for kept in (base.size if base.size > _COLUMNS_FOR_CHECKS and m else 0, i64(0)):
+        # The first mask's own distances are kept at no cost, unless a first look would spare them.
+        try_amending = base.size > _COLUMNS_FOR_CHECKS and (m > 0 or not scale)
+        for kept in (base.size if try_amending else 0, i64(0)):
             parent = first if kept else empty
             terms = Terms(
                 kept,
