@@ -119,6 +119,7 @@ def results(cohort, data, selectors, protocol, seed):
         inner__folds=3,
         workers=1,
         final_subset=False,
+        all_features=False,
         seed=seed,
     ).results
 

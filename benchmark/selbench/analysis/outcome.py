@@ -45,7 +45,7 @@ class Outcome(Shown):
         """Return the same results, with intervals and tests of this form."""
         if form == "safe":
             return self
-        return replace(self, results=[replace(result, textbook=True) for result in self.results])
+        return replace(self, results=list(map(_in_textbook_form, self.results)))
 
     def document(self) -> dict[str, Any]:
         """Return what `format=json` prints."""
@@ -90,6 +90,11 @@ class Outcome(Shown):
             | _history(result)
             for result in self.results
         ]
+
+
+def _in_textbook_form(result: Result) -> Result:
+    beside = result.all_features and _in_textbook_form(result.all_features)
+    return replace(result, textbook=True, all_features=beside)
 
 
 def _names(result: Result) -> dict[str, Any]:
@@ -151,6 +156,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "version": manifest.version,
         **_history(result),
         **to_json(figures),
+        "all_features": result.all_features and to_json(result.all_features.score),
         "selected_on_all_rows": result.final and result.names(result.final.selected),
         "folds": [_fold_json(result, i, fold) for i, fold in enumerate(result.folds)],
     }

@@ -45,6 +45,8 @@ class Result(Shown):
     date: datetime | None = None
     superseded: bool = False
     data_mark: str = ""
+    # In a single run, the same experiment with no selection.
+    all_features: "Result | None" = field(default=None, repr=False)
 
     @property
     def dataset(self) -> str:

@@ -79,6 +79,7 @@ def majority_score(result: Result) -> float | None:
 def _scores(result: Result) -> Table:
     manifest = result.manifest
     main, mark = manifest.metric, star(manifest.optimistic)
+    beside = [] if result.all_features is None else [result.all_features]
     rows, pooled = [], []
     for metric in dict.fromkeys([main, *(m for m in _SHOWN if m in result.metric_names)]):
         found = result.estimate(metric)
@@ -90,6 +91,7 @@ def _scores(result: Result) -> Table:
                 Cell(metric_title(metric), bold=metric == main),
                 Cell("undefined") if math.isnan(found.mean) else score,
                 formatting.interval_cell(metric, found),
+                *(score_cell(metric, own.estimate(metric).mean, mark=mark) for own in beside),
                 score_cell(metric, result.search_score if metric == main else None),
                 score_cell(metric, majority_score(result) if metric == main else None),
             ]
@@ -107,7 +109,8 @@ def _scores(result: Result) -> Table:
         ended = _CUT_SHORT.get(reason, f"stopped early ({reason})")
         notes.append(f"{count} of {counted(len(result.folds), 'search', 'searches')} {ended}.")
     title = "optimistic" if manifest.optimistic else "held out"
-    columns = ["metric", title, "95% interval", "search's own", "majority class"]
+    columns = ["metric", title, "95% interval", *(["all features"] if beside else [])]
+    columns += ["search's own", "majority class"]
     return Table("Scores", columns, rows, [*notes, *run_notes(result)])
 
 

@@ -39,6 +39,7 @@ class Execution:
     fail_fast: bool = option(False, "stop at the first failure")
     time_limit: float | None = option(None, "most seconds for one fold", above=0)
     dry_run: bool = option(False, "list the jobs, what is stored and the time to expect")
+    all_features: bool = option(True, "in a single run, also score all the features")
     engine: Local | Dask = option(Local(), "where folds run")
 
 

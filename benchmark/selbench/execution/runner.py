@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from typing import Protocol
 
 from selbench.analysis.outcome import Failure, Outcome
-from selbench.analysis.result import load_result
+from selbench.analysis.result import Result, load_result
 from selbench.api.errors import StoreError, Unfit, UserError
 from selbench.execution.by_value import allow_cached_functions, pickled_as_loaded
 from selbench.execution.engines import Execution
@@ -117,6 +117,18 @@ def run_experiments(
     return outcome
 
 
+def run_aside(experiment: Experiment, execution: Execution) -> Result | None:
+    """Return a result that is only shown beside another. It is not listed, counted or announced."""
+    stock = Stock(Store(execution.store))
+    # Its failure is no failure of the run. The store's log has it.
+    with suppress(UserError):
+        for job in plan([experiment])[0]:
+            if keys := missing_keys(job, stock):
+                _Work({job: keys}, stock, execution, None, announced=False).finish()
+            return load_result(stock.settled(job.manifest), stock.store, experiment)
+    return None
+
+
 def missing_keys(job: Job, stock: Stock) -> set[str]:
     """Return the keys of the job's folds, and of its final selection, that are not stored."""
     missing = {key for key in job.manifest.folds if stock.fold(key) is None}
@@ -133,8 +145,9 @@ class _Work:
         stock: Stock,
         execution: Execution,
         progress: Progress | None,
+        announced: bool = True,
     ) -> None:
-        self._missing, self._execution = missing, execution
+        self._missing, self._execution, self._announced = missing, execution, announced
         self._stock, self._store = stock, stock.store
         self._progress, self._total = progress, sum(map(len, missing.values()))
         self._done = self._started = 0
@@ -222,7 +235,9 @@ class _Work:
                 unit.fold_key, inputs, stock.place(selection), *answer.tested
             )
             stock.add(unit.fold_key, place, inputs)
-            catalogue().announce("fold_finished", experiment=job.manifest, fold=answer.tested[0])
+            if self._announced:
+                fold = answer.tested[0]
+                catalogue().announce("fold_finished", experiment=job.manifest, fold=fold)
 
     def _report(self, failure: Failure | None) -> None:
         if self._progress is not None:

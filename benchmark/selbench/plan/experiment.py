@@ -126,6 +126,15 @@ def reseeded(experiment: Experiment, count: int) -> list[Experiment]:
     return [replace(experiment, settings=replace(settings, seed=seed)) for seed in seeds]
 
 
+def with_all_features(experiment: Experiment) -> Experiment:
+    """Return the same experiment with no selection."""
+    unused = ("prefilter", "search_classifier")
+    choices = {group: own for group, own in experiment.choices.items() if group not in unused}
+    choices["selector"] = Choice("none", catalogue().build("selector", "none"))
+    settings = replace(experiment.settings, max_features=None, runs=1, final_subset=False)
+    return Experiment(choices, settings)
+
+
 def check_options(values: Mapping[str, Any], optional: Collection[str] = ()) -> None:
     """Raise for a wrong option or value, but not for one that is still missing.
 
