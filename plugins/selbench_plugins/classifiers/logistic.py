@@ -1,7 +1,7 @@
 """Logistic regression."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from selbench import BatchPredictor, Mask, Model, PreparedSplit, option
 
@@ -31,9 +31,3 @@ class Logistic:
         from selbench_plugins.classifiers._logistic import logistic
 
         return logistic(split, self.C, balanced=self.class_weight is not None)
-
-    def build(self, seed: int) -> Any:
-        """Return scikit-learn's estimator of the same model, whose weights `rfe` reads."""
-        from sklearn.linear_model import LogisticRegression
-
-        return LogisticRegression(C=self.C, class_weight=self.class_weight, max_iter=1000)

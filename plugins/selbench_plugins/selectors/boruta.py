@@ -1,7 +1,7 @@
 """Boruta (Kursa and Rudnicki 2010), on the compiled forest."""
 
 from dataclasses import dataclass
-from math import comb
+from math import ceil, comb
 from typing import Literal
 
 import numpy as np
@@ -89,10 +89,12 @@ class _Contest:
         own = playing[self._owner]
         columns, owner = self._columns[own], self._owner[own]
         blocks, owners = [columns], [owner]
+        # Shadows are drawn in the order for ties, so the order of the columns changes nothing.
         place = np.empty(width, dtype=np.int64)
         place[self._in_turn] = playing[self._in_turn].cumsum() - 1
-        for copy in range(1, 1 + -(-_FEWEST_SHADOWS // playing.sum())):
-            donors = _shuffled(units_of(rows), int(playing.sum()), rng)
+        count = int(playing.sum())
+        for copy in range(1, 1 + ceil(_FEWEST_SHADOWS / count)):
+            donors = _shuffled(units_of(rows), count, rng)
             blocks.append(np.take_along_axis(columns, donors[place[owner]], axis=1))
             owners.append(owner + copy * width)
         X = np.concatenate(blocks).T

@@ -26,7 +26,7 @@ from selbench.toolkit import remark_on_chance, remark_on_ranking, stratified_par
 class Stability:
     """Keep the features that another selector chooses on most halves of the rows."""
 
-    base: Selector = option("top_k", "see: selbench plugins list selector", kind="selector")
+    base: Selector = option("lasso", "see: selbench plugins list selector", kind="selector")
     pairs: int = option(50, "how often the rows are cut into two halves", at_least=1)
     threshold: float = option(0.6, "the share of halves that must choose it", above=0, at_most=1)
 
