@@ -112,7 +112,7 @@ def assert_like_libsvm(trial, **options):
     ours = np.tan((trial.shares() - 0.5) * np.pi)
     np.testing.assert_allclose(ours[is_clear], theirs[is_clear], atol=0.02)
     labels = trial.predictor(trial.everything).labels[0]
-    np.testing.assert_array_equal(labels[is_clear], trial.codes[peer.predict(trial.test)][is_clear])
+    np.testing.assert_array_equal(labels[is_clear], trial.codes[theirs.argmax(axis=1)][is_clear])
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -138,15 +138,6 @@ def test_working_sets_reach_the_same_machine(classes, options):
 
 def test_the_svm_weighs_a_rare_class_when_the_rule_is_to_balance():
     assert_like_libsvm(Trial(Svm(), *SHAPES["two classes"], balance=True), class_weight="balanced")
-
-
-@pytest.mark.parametrize("shape", ["two classes", "five classes"])
-def test_a_linear_svm_has_the_weights_that_rfe_reads(shape):
-    split = Trial(Svm(), *SHAPES[shape]).split
-    ours, theirs = (
-        m.fit(split.train, split.y) for m in (Svm("linear").build(0), SVC(kernel="linear"))
-    )
-    np.testing.assert_allclose(np.abs(ours.coef_), np.abs(theirs.coef_), atol=0.01)
 
 
 @pytest.mark.parametrize("classifier", ALL, ids=repr)

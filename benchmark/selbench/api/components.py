@@ -36,6 +36,7 @@ TRAITS: dict[str, Any] = {
     "tuning_grid": None,
     "out_of_bag": False,
     "coded_labels": False,
+    "calibrated": True,
     "class_weight": None,
     "needs_all_rows": False,
     # Protocols.

@@ -38,8 +38,8 @@ class Votes:
     calibrated: bool = True
 
     @classmethod
-    def likeliest(cls, probabilities: Floats) -> Self:
-        return cls(likeliest(probabilities), probabilities)
+    def likeliest(cls, probabilities: Floats, calibrated: bool = True) -> Self:
+        return cls(likeliest(probabilities), probabilities, calibrated)
 
 
 def likeliest(probabilities: Floats) -> Ints:

@@ -58,7 +58,9 @@ class _Tally:
             shares[place] = classes.shares
             self._places.append(place)
         self._cells, self._row_starts = cells.ravel(), np.arange(ends[-1]) * k
-        self._shares = shares if predictors[0].learner.balance else None
+        learner = predictors[0].learner
+        divides = learner.balance and trait(learner.classifier, "calibrated")
+        self._shares = shares if divides else None
         self._lacking = np.flatnonzero([len(np.unique(p.truth)) < k for p in predictors])
 
     def confusion(self, asked: Sequence[Mask]) -> Ints:

@@ -18,13 +18,14 @@ from selbench.pipeline.wrapped import fit_estimator
 
 def fit_model(learner: Learner, training: Training, masks: Mask) -> Callable[[Floats], Votes]:
     """Return a model for each mask, as one function from prepared rows to their votes."""
-    classifier, split = learner.classifier, training.split
+    classifier, split = _weighing(learner), training.split
     columns = _columns_of(masks, split.owner)
+    if not _has_batch_path(classifier, split) and not offers(classifier, "fit_model"):
+        return Estimators(learner, training, columns, probabilities=True)
+    model: Model = _KeptRows(classifier, split, columns)
     if split.n_classes > 1 and offers(classifier, "fit_model"):
-        return OwnModel(classifier.fit_model(split, columns), len(masks), split.n_classes)
-    if _has_batch_path(classifier, split):
-        return OwnModel(_KeptRows(classifier, split, columns), len(masks), split.n_classes)
-    return Estimators(learner, training, columns, probabilities=True)
+        model = classifier.fit_model(split, columns)
+    return OwnModel(model, len(masks), split.n_classes, trait(classifier, "calibrated"))
 
 
 class Predictor:
@@ -47,7 +48,7 @@ class Predictor:
         self._probabilities = probabilities or learner.balance or learner.threshold is not None
         self.has_batch_path = _has_batch_path(learner.classifier, split)
         if self.has_batch_path:
-            self._batch = _batch(learner.classifier, split)
+            self._batch = _batch(_weighing(learner), split)
 
     @property
     def cells(self) -> int:
@@ -57,7 +58,8 @@ class Predictor:
     def __call__(self, masks: Mask) -> Predictions:
         split = self._training.split
         if self.has_batch_path:
-            votes = Votes.likeliest(require_finite(self.own_probabilities(masks)))
+            calibrated = trait(self.learner.classifier, "calibrated")
+            votes = Votes.likeliest(require_finite(self.own_probabilities(masks)), calibrated)
         else:
             # One at a time, so that the fitted estimators need not all be held.
             columns = _columns_of(masks, split.owner)
@@ -81,10 +83,11 @@ class OwnModel:
     model: Model
     n_masks: int
     n_classes: int
+    calibrated: bool
 
     def __call__(self, test: Floats) -> Votes:
         return Votes.likeliest(
-            _checked(self.model(test), (self.n_masks, len(test), self.n_classes))
+            _checked(self.model(test), (self.n_masks, len(test), self.n_classes)), self.calibrated
         )
 
 
@@ -154,6 +157,15 @@ def _columns_of(masks: Mask, owner: Ints) -> Mask:
         more = at + 1 < ends
         rows, at, ends = rows[more], at[more] + 1, ends[more]
     return columns
+
+
+def _weighing(learner: Learner) -> Any:
+    """Return the classifier. With no probabilities to divide, it has to balance by itself."""
+    classifier = learner.classifier
+    must = learner.balance and not trait(classifier, "calibrated")
+    if must and hasattr(classifier, "class_weight"):
+        return replace(classifier, class_weight="balanced")
+    return classifier
 
 
 def _has_batch_path(classifier: Any, split: PreparedSplit) -> bool:

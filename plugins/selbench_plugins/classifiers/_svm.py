@@ -3,12 +3,11 @@
 import logging
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from selbench import Floats, Ints, first_use
+from selbench import BatchPredictor, Floats, Ints, Mask, Model, first_use
 from selbench_plugins.classifiers._gram_kernel import LINEAR, RBF
 from selbench_plugins.classifiers._repeats_kernel import merge_repeats, variance
 from selbench_plugins.classifiers._svm_kernel import train, vote
@@ -36,8 +35,8 @@ class Machines:
     pulls: Floats
     intercepts: Floats
 
-    def __call__(self, new: Floats) -> tuple[Ints, Floats]:
-        """Return each row's class by the most wins, and rows x classes of scores.
+    def __call__(self, new: Floats) -> Floats:
+        """Return rows x classes of scores, mapped into 0-1.
 
         Of two classes the score is the margin. Of more, as in scikit-learn, it is the wins, with
         the margins to part equals.
@@ -48,29 +47,40 @@ class Machines:
         wins, scores = tally
         if len(wins) > 2:
             scores = wins + scores / (3 * (np.abs(scores) + 1))
-        return wins.argmax(axis=0), scores.T
+        return np.asarray(0.5 + np.arctan(scores.T) / np.pi)
 
-    def weights(self) -> Floats:
-        """Return pairs of classes x columns: with the linear kernel, each machine's weights."""
-        rows = self.by_column[np.ix_(self.columns, self.support)].T - self.centre[self.columns]
-        members = [self.classes == c for c in range(len(self.intercepts))]
-        sums = [self.pulls[own].T @ rows[own] for own in members]
-        return np.array([sums[a][b] + sums[b][a] for a, b in combinations(range(len(sums)), 2)])
+
+@dataclass(frozen=True, eq=False)
+class _Models:
+    each: list[Machines]
+
+    def __call__(self, test: Floats) -> Floats:
+        new = _new_rows(test)
+        return np.array([machines(new) for machines in self.each])
 
 
 class Trainer:
     """Training rows, held to serve any subset of their columns."""
 
-    def __init__(self, X: Floats, y: Ints, kernel: str, C: float, balanced: bool) -> None:
+    def __init__(
+        self, X: Floats, y: Ints, kernel: str, C: float, gamma: Gamma, balanced: bool
+    ) -> None:
+        self._asked_gamma = gamma
         self._by_column, self._kind = np.require(X.T, np.float64, ["C", "W"]), _KINDS[kernel]
         self._y, self._order, sizes = np.array(y, np.intp), y.argsort(kind="stable"), np.bincount(y)
-        if len(sizes) < 2 or not sizes.all():
-            raise ValueError("an SVM needs two or more classes, numbered from 0 without a gap")
         self._costs = C * (len(y) / len(sizes) / sizes if balanced else np.ones(len(sizes)))
         # A shift changes no linear machine, and products lose fewer digits near the origin.
         self._centre = X.mean(axis=0) if kernel == "linear" else np.zeros(X.shape[1])
 
-    def fit(self, columns: Ints, gamma: Gamma) -> Machines:
+    def batch(self, test: Floats) -> BatchPredictor:
+        new = _new_rows(test)
+        return lambda masks: np.array([self._fit(mask)(new) for mask in masks])
+
+    def model(self, masks: Mask) -> Model:
+        return _Models([self._fit(mask) for mask in masks])
+
+    def _fit(self, mask: Mask) -> Machines:
+        columns = np.flatnonzero(mask)
         n_classes = len(self._costs)
         # Rows that are alike in these columns act as one, with their costs added up.
         rows, counts = np.empty(len(self._y), np.intp), np.zeros(len(self._y))
@@ -80,7 +90,13 @@ class Trainer:
         starts = classes.searchsorted(np.arange(n_classes + 1))
         costs = self._costs[classes] * counts[:kinds]
         pulls, intercepts = np.zeros((kinds, n_classes)), np.zeros((n_classes, n_classes))
-        space = self._by_column, columns, self._centre, self._kind, self._gamma(gamma, columns)
+        space = (
+            self._by_column,
+            columns,
+            self._centre,
+            self._kind,
+            self._gamma(self._asked_gamma, columns),
+        )
         if not train(*space, rows, starts, costs, pulls, intercepts):
             _warn_once()
         (kept,) = np.dot(np.abs(pulls), np.ones(n_classes)).nonzero()
@@ -95,7 +111,7 @@ class Trainer:
         return float(asked)
 
 
-def new_rows(rows: Floats) -> Floats:
+def _new_rows(rows: Floats) -> Floats:
     """Return rows as `Machines` takes them."""
     return np.ascontiguousarray(rows.clip(-_FARTHEST, _FARTHEST).T)
 
@@ -106,4 +122,4 @@ def _warn_once() -> None:
 
 
 with first_use("the SVM", vote):
-    Trainer(np.eye(2), np.arange(2), "rbf", 1.0, False).fit(np.arange(2), "scale")(np.eye(2))
+    Trainer(np.eye(2), np.arange(2), "rbf", 1.0, "scale", False).batch(np.eye(2))(np.eye(2) > 0)

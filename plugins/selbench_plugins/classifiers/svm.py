@@ -1,9 +1,13 @@
 """A support vector machine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from selbench import Context, Unfit, option
+from selbench import BatchPredictor, Context, Mask, Model, PreparedSplit, Unfit, option
+
+if TYPE_CHECKING:
+    from selbench_plugins.classifiers._svm import Trainer
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Svm:
     scale: bool = option(True, "standardise the features first")
 
     quick = coded_labels = True
+    calibrated = False
 
     @property
     def imports(self) -> tuple[str, ...]:
@@ -36,13 +41,34 @@ class Svm:
         if "log_loss" in context.metrics:
             raise Unfit("classifier=svm gives no probabilities for log_loss; use metric=roc_auc")
 
+    @property
+    def batch(self) -> Callable[[PreparedSplit], BatchPredictor] | None:
+        """The compiled kernels have a batch path. The others go through `build`."""
+        return self._batch if self._is_compiled else None
+
+    @property
+    def fit_model(self) -> Callable[[PreparedSplit, Mask], Model] | None:
+        return self._fit_model if self._is_compiled else None
+
+    def _batch(self, split: PreparedSplit) -> BatchPredictor:
+        return self._trainer(split).batch(split.test)
+
+    def _fit_model(self, split: PreparedSplit, masks: Mask) -> Model:
+        return self._trainer(split).model(masks)
+
+    def _trainer(self, split: PreparedSplit) -> "Trainer":
+        from selbench_plugins.classifiers._svm import Trainer
+
+        balanced = self.class_weight is not None
+        return Trainer(split.train, split.y, self.kernel, self.C, self.gamma, balanced)
+
     def build(self, seed: int) -> Any:
-        if not self._is_compiled:
-            from sklearn.svm import SVC
+        from sklearn.svm import SVC
 
-            return SVC(
-                kernel=self.kernel, C=self.C, gamma=self.gamma, class_weight=self.class_weight
-            )
-        from selbench_plugins.classifiers._svm_estimator import SvmEstimator
-
-        return SvmEstimator(self.kernel, self.C, self.gamma, self.class_weight)
+        return SVC(
+            kernel=self.kernel,
+            C=self.C,
+            gamma=self.gamma,
+            class_weight=self.class_weight,
+            break_ties=True,
+        )
