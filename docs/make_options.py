@@ -6,6 +6,7 @@ import selbench
 from selbench.api.options import options_of
 from selbench.commands.audit import Claim
 from selbench.commands.plugins.listing import options_table
+from selbench.commands.report import History
 from selbench.commands.study.caution import Consent
 from selbench.display.view import View
 from selbench.display.writing import Output
@@ -19,7 +20,8 @@ GENERAL = {
     "engine=dask": Dask,
     "Output": Output,
     "The table": View,
-    "A study": Consent,
+    "report": History,
+    "study": Consent,
     "audit": Claim,
 }
 

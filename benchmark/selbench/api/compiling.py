@@ -87,9 +87,16 @@ def _take_turn(name: str, path: Path, stack: ExitStack) -> None:
 
 def _steps_digest(function: Callable[..., Any]) -> str:
     package = function.__module__.partition(".")[0]
-    modules = {str(getattr(value, "__module__", "")) for value in function.__globals__.values()}
-    own = sorted(name for name in modules if name.startswith(f"{package}.") and name in sys.modules)
-    sources = b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in own)
+    own: set[str] = set()
+    waiting = [function.__globals__]
+    while waiting:
+        for value in waiting.pop().values():
+            name = str(getattr(value, "__module__", ""))
+            if name.startswith(f"{package}.") and name in sys.modules and name not in own:
+                own.add(name)
+                waiting.append(vars(sys.modules[name]))
+    own.discard(function.__module__)
+    sources = b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(own))
     return f"{zlib.crc32(sources):08x}"
 
 

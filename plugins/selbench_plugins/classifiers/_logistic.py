@@ -12,6 +12,8 @@ from selbench_plugins.classifiers._logistic_kernel import fit
 
 log = logging.getLogger("selbench")
 
+# With more rows than this, finding a basis of their span costs more than the steps that it spares.
+_FEW_ROWS = 150
 # This share of its trace, added to its diagonal, gives any Gram matrix a Cholesky factor.
 _JITTER = 1e-13
 # The jitter moves a training row's logit by up to C times itself, which may be this much.
@@ -32,7 +34,7 @@ def logistic(split: PreparedSplit, C: float, balanced: bool) -> Linear:
         return weights
 
     def fitted(columns: Ints) -> Floats:
-        if len(columns) <= n:
+        if len(columns) <= n or n > _FEW_ROWS:
             return weights_of(by_column, columns)
         # The weights lie in the span of the rows, so a basis of that can stand for the columns.
         factor, widened = _row_space(by_column.take(columns, axis=0), C)

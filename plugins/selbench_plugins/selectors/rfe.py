@@ -27,7 +27,7 @@ class Rfe(Ranked):
     @property
     def imports(self) -> tuple[str, ...]:
         if self.model == "svm":
-            return Svm("linear").imports
+            return ("sklearn.svm",)
         return Logistic.imports if self.model == "logistic" else RandomForest.imports
 
     def select(self, rows: Dataset, scorer: Scorer, rng: Rng) -> Selection:
