@@ -17,7 +17,7 @@ def test_a_single_run_has_the_score_of_selector_none(cli, selection):
     assert found["all_features"] == expected["metrics"]["accuracy"] != found["metrics"]["accuracy"]
     assert expected["all_features"] is None
     assert (ran["folds_computed"], ran["folds_reused"]) == (3, 0)
-    assert len(cli("report", "format=json").json["results"]) == 1
+    assert cli("report", "format=json").json["results"] == [found]
     table = cli(QUICK, selection, "format=markdown").out
     assert "all features" in table
     assert f"{100 * found['all_features']['mean']:.1f}" in table

@@ -113,7 +113,7 @@ def test_the_search_classifier_can_be_swept(cli):
 
 
 def test_glob_skips_what_needs_an_option_and_range_counts(cli):
-    document = cli("-m", "selector=glob([f*,none])", "seed=range(3)", QUICK).json
+    document = cli("-m", "selector=glob([fi*,none])", "seed=range(3)", QUICK).json
     assert [(r["selector"], r["seed"]) for r in document["results"]] == [
         ("none", s) for s in range(3)
     ]

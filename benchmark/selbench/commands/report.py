@@ -81,7 +81,10 @@ def _stored(root: Path, filters: Mapping[str, Any], every_version: bool) -> Outc
         manifest = version.manifest
         if result := load_result(manifest, opened):
             date = version.date if every_version else None
-            results.append(replace(result, date=date, superseded=version.superseded))
+            other = opened.beside(manifest)
+            beside = None if other is None else load_result(other, opened.aside)
+            result = replace(result, date=date, superseded=version.superseded, all_features=beside)
+            results.append(result)
             continue
         stored = sum(opened.fold(key) is not None for key in manifest.folds)
         words = as_overrides({key: _facts(manifest)[key] for key in (*NAMING, *manifest.changed)})

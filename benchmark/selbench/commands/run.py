@@ -17,10 +17,9 @@ from selbench.config.schema import experiment_part, is_run_wide, part
 from selbench.display.dry_run import forecast_report
 from selbench.display.overview import outcome_report
 from selbench.display.view import View
-from selbench.execution.engines import Execution
 from selbench.execution.forecast import Forecast, forecast
-from selbench.execution.runner import Launch, run_aside, run_experiments
-from selbench.plan.experiment import Experiment, experiments_from, input_files, with_all_features
+from selbench.execution.runner import Launch, beside_all_features, run_experiments
+from selbench.plan.experiment import Experiment, experiments_from, input_files
 from selbench.plan.settings import GROUPS
 from selbench.plan.wishes import nested
 
@@ -44,7 +43,8 @@ def perform(
     with request.progress() as progress:
         outcome = run_experiments(experiments, execution, skipped, progress, launch=launch)
     if execution.all_features and len(jobs) == 1 and launch is None:
-        outcome = replace(outcome, results=[_beside_all(own, execution) for own in outcome.results])
+        results = [beside_all_features(result, execution) for result in outcome.results]
+        outcome = replace(outcome, results=results)
     request.answer(outcome_report(outcome, view), output)
     return replace(outcome.with_intervals(view.interval), view=asked)
 
@@ -80,12 +80,6 @@ def dry_run(X: Any = None, y: Any = None, /, **settings: Any) -> Forecast:
     """Return the jobs that `sweep` would run, what is stored of them, and the time to expect."""
     expected: Forecast = sweep(X, y, **settings | {"dry_run": True})
     return expected
-
-
-def _beside_all(result: Result, execution: Execution) -> Result:
-    if result.experiment is None or result.masks.all():
-        return result
-    return replace(result, all_features=run_aside(with_all_features(result.experiment), execution))
 
 
 def _only_result(outcome: Outcome) -> Result:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Protocol
 
 from selbench.analysis.outcome import Failure, Outcome
@@ -17,7 +18,7 @@ from selbench.execution.pools import Pool, open_pool
 from selbench.execution.stock import Stock
 from selbench.execution.task import Answer, Task, error_line, with_file_names
 from selbench.extend.catalogue import catalogue
-from selbench.plan.experiment import Experiment, Skipped
+from selbench.plan.experiment import Experiment, Skipped, with_all_features
 from selbench.plan.job import Job, Planner, Unit
 from selbench.plan.keys.inputs import merged
 from selbench.store.store import Store, planned
@@ -117,16 +118,21 @@ def run_experiments(
     return outcome
 
 
-def run_aside(experiment: Experiment, execution: Execution) -> Result | None:
-    """Return a result that is only shown beside another. It is not listed, counted or announced."""
-    stock = Stock(Store(execution.store))
-    # Its failure is no failure of the run. The store's log has it.
-    with suppress(UserError):
-        for job in plan([experiment])[0]:
+def beside_all_features(result: Result, execution: Execution) -> Result:
+    """Add the score with no selection. That work is not listed, counted or announced."""
+    if result.experiment is None or result.masks.all():
+        return result
+    stock = Stock(result.store.aside)
+    # Its failure is no failure of the run. The log in that folder has it.
+    with suppress(UserError, StoreError):
+        for job in plan([with_all_features(result.experiment)])[0]:
             if keys := missing_keys(job, stock):
                 _Work({job: keys}, stock, execution, None, announced=False).finish()
-            return load_result(stock.settled(job.manifest), stock.store, experiment)
-    return None
+            found = load_result(stock.settled(job.manifest), stock.store)
+            result = replace(result, all_features=found)
+            if found is not None:
+                result.store.add_beside(result.manifest, found.manifest)
+    return result
 
 
 def missing_keys(job: Job, stock: Stock) -> set[str]:
@@ -160,7 +166,7 @@ class _Work:
 
     def finish(self) -> dict[Job, Failure]:
         """Do the work. Return the first failure of each job that had one."""
-        self._store.log(f"started {self._total} tasks of {len(self._missing)} experiments")
+        self._note(f"started {self._total} tasks of {len(self._missing)} experiments")
         allow_cached_functions()
         execution, fresh = self._execution, self._units()
         with closing(open_pool(execution)) as pool:
@@ -172,7 +178,7 @@ class _Work:
                     break
                 for future in wait(self._running, return_when=FIRST_COMPLETED).done:
                     self._collect(*self._running.pop(future), _answer_of(future))
-        self._store.log(f"ended after {self._done} tasks; {len(self._failures)} experiments failed")
+        self._note(f"ended after {self._done} tasks; {len(self._failures)} experiments failed")
         return self._failures
 
     def _units(self) -> Iterator[tuple[Job, Unit]]:
@@ -238,6 +244,10 @@ class _Work:
             if self._announced:
                 fold = answer.tested[0]
                 catalogue().announce("fold_finished", experiment=job.manifest, fold=fold)
+
+    def _note(self, line: str) -> None:
+        if self._announced:
+            self._store.log(line)
 
     def _report(self, failure: Failure | None) -> None:
         if self._progress is not None:

@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -62,6 +63,19 @@ class Store:
         if self._get("experiments", key, codec.manifest_from) is None:
             self._put("experiments", key, data)
         return key
+
+    @cached_property
+    def aside(self) -> "Store":
+        """Where results go that are only shown beside others."""
+        return Store(self.root and self.root / "aside")
+
+    def add_beside(self, manifest: Manifest, other: Manifest) -> None:
+        """Note that `other`, whose folds are in `aside`, is shown beside `manifest`."""
+        if self.beside(manifest) != other:
+            self.aside._put("experiments", digest(manifest.folds), codec.to_json(other))
+
+    def beside(self, manifest: Manifest) -> Manifest | None:
+        return self.aside._get("experiments", digest(manifest.folds), codec.manifest_from)
 
     def add_run(self, experiments: Sequence[str]) -> None:
         """Note that these were run now, which makes each the newest of its versions."""

@@ -96,7 +96,7 @@ def _folds(rows: Dataset, rng: Rng) -> Iterator[Split]:
     parts = stratified_parts(rows, np.full(count, 1 / count), rng)
     for part in range(count):
         if tested < _ENOUGH_TESTED:
-            tested += np.count_nonzero(parts == part)
+            tested += int(np.count_nonzero(parts == part))
             yield Split(np.flatnonzero(parts != part), np.flatnonzero(parts == part))
 
 

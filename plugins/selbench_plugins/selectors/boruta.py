@@ -105,7 +105,9 @@ class _Contest:
         features, owner = np.unique(np.concatenate(owners), return_inverse=True)
         loss, error = permutation_losses(forest, X, rows.y, owner)
         scores, real = loss / np.where(error > 0, error, 1), features < width
-        return np.bincount(features[real], scores[real], width), float(scores[~real].max())
+        own_scores = np.zeros(width)
+        own_scores[features[real]] = scores[real]
+        return own_scores, float(scores[~real].max())
 
 
 def _shuffled(units: Ints, count: int, rng: Rng) -> Ints:

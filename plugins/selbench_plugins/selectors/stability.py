@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class Stability:
     threshold: float = option(0.6, "the share of halves that must choose it", above=0, at_most=1)
 
     quick = True
+    example: ClassVar = {"pairs": 3}
 
     @property
     def searches(self) -> bool:
