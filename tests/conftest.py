@@ -156,5 +156,11 @@ SELECTORS = [
 ]
 
 
+def mostly_slow(cases, is_quick):
+    """Leave to CI each case of a parametrised test but the few that stand for the rest."""
+    marks = {True: (), False: pytest.mark.slow}
+    return [pytest.param(case, marks=marks[is_quick(case)]) for case in cases]
+
+
 def selector_id(selector):
     return selector.get("ranker", selector["name"])

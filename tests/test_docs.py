@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from conftest import ROOT, data
+from conftest import ROOT, data, mostly_slow
 from selbench.commands import NAMES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,7 +36,9 @@ def users_files():
     shutil.copytree(ROOT / "examples", "examples")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", mostly_slow(PAGES, lambda page: page.name != "running.md"), ids=lambda page: page.name
+)
 def test_the_page_runs(page, cli, monkeypatch):
     users_files()
     text, names = page.read_text(encoding="utf-8"), {}

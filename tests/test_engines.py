@@ -161,6 +161,7 @@ def test_one_failure_stops_no_other_job_and_is_not_cached(cli):
     assert len(cli("report", "format=json").json["results"]) == 3
 
 
+@pytest.mark.slow
 def test_a_launchers_failures_are_all_reported(cli):
     ran = cli(
         SWEEP,

@@ -188,6 +188,7 @@ def test_scikit_learns_estimator_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.slow
 def test_a_read_only_install_compiles_once_and_says_so(tmp_path):
     site = tmp_path / "site"
     shutil.copytree(

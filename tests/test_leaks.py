@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import selbench
-from conftest import SELECTORS, FixedSplits, data, noise, run, selector_id
+from conftest import SELECTORS, FixedSplits, data, mostly_slow, noise, run, selector_id
 
 
 def test_the_list_covers_every_selector():
@@ -16,7 +16,11 @@ def test_the_list_covers_every_selector():
     assert registered - {"imported"} == {selector["name"] for selector in SELECTORS}
 
 
-@pytest.mark.parametrize("selector", SELECTORS, ids=selector_id)
+@pytest.mark.parametrize(
+    "selector",
+    mostly_slow(SELECTORS, lambda selector: selector_id(selector) != "mutual_information"),
+    ids=selector_id,
+)
 def test_noise_scores_a_half_held_out(selector):
     width = 100 if selector_id(selector) in ("mutual_information", "rfe") else 1000
     settings = {"selector": selector, "classifier": "knn", "protocol__folds": 3, "budget": 60}

@@ -12,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 import selbench
-from conftest import ROOT, data, run
+from conftest import ROOT, data, mostly_slow, run
 from selbench.commands.plugins.scaffold import kinds_offered
 
 BUILT_IN = [
@@ -20,18 +20,15 @@ BUILT_IN = [
 ]
 
 
-@pytest.mark.parametrize(("kind", "name"), BUILT_IN)
-def test_every_built_in_passes_the_checks(kind, name):
+FEW = ("ga", "random_forest", "cv", "heart", "f1", "json")
+
+
+@pytest.mark.parametrize("entry", mostly_slow(BUILT_IN, lambda entry: entry[1] in FEW), ids=str)
+def test_every_built_in_passes_the_checks(entry):
+    kind, name = entry
     for check in selbench.plugin_checks(name, kind):
         # Starting a worker takes a second or two, so a few stand for all. CI checks the rest.
-        if "worker" not in check.name or name in (
-            "ga",
-            "random_forest",
-            "cv",
-            "heart",
-            "f1",
-            "json",
-        ):
+        if "worker" not in check.name or name in FEW:
             check()
 
 

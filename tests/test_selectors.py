@@ -14,7 +14,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import selbench
-from conftest import SELECTORS, FixedSplits, data, outer_splits, run, selector_id, sweep
+from conftest import (
+    SELECTORS,
+    FixedSplits,
+    data,
+    mostly_slow,
+    outer_splits,
+    run,
+    selector_id,
+    sweep,
+)
 from selbench_plugins.selectors.nsga2 import Nsga2
 
 ALL_ROWS = {"protocol": "resubstitution"}
@@ -105,6 +114,7 @@ def test_the_greedy_walks_follow_the_ranking():
         assert selected(result) == np.flatnonzero(mask).tolist()
 
 
+@pytest.mark.slow
 def test_nsga2_nearly_reaches_the_exhaustive_front_with_a_quarter_of_the_subsets():
     everything = run(selector="exhaustive", classifier="kmeans", **ALL_ROWS).traces()[0]
     floor = everything.scores[everything.masks.sum(axis=1) == 1].max()
@@ -306,7 +316,11 @@ def awkward(features):
     )
 
 
-@pytest.mark.parametrize("selector", SELECTORS, ids=selector_id)
+@pytest.mark.parametrize(
+    "selector",
+    mostly_slow(SELECTORS, lambda selector: selector["name"] in ("entropy_forward", "ga", "lasso")),
+    ids=selector_id,
+)
 def test_every_combination_runs_on_awkward_data(selector):
     classifiers = [
         *("kmeans", "knn", "naive_bayes", "logistic", "svm", "tree"),
