@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -52,6 +53,7 @@ class Composer:
         self._parser = OverridesParser.create(config_loader=self.loader)
         self._parsed: dict[str, Override] = {}
         self._composed: dict[tuple[str, ...], DictConfig] = {}
+        self._pickled: dict[tuple[str, ...], bytes] = {}
         self._repository: Any = None
         self._groups: dict[str, list[str]] = {}
         # What resolvers such as ${now:...} have answered. It holds for all jobs.
@@ -128,15 +130,22 @@ class Composer:
         chosen = self._group_words(words)
         rest = (self._parse(word) for word in words if word not in chosen)
         with user_errors():
-            # A copy, in half the time that `deepcopy` takes.
-            config = pickle.loads(pickle.dumps(self._compose_groups(chosen)))
-            config.pop("hydra", None)
+            config = self._copy_without_hydra(chosen)
             own = [override for override in rest if not override.is_hydra_override()]
             ConfigLoaderImpl._apply_overrides_to_config(own, config)
         OmegaConf.set_cache(config, self.resolved)
         values = as_plain(config)
         self.resolved = OmegaConf.get_cache(config)
         return values
+
+    def _copy_without_hydra(self, chosen: tuple[str, ...]) -> DictConfig:
+        """Unpickling is several times as fast as `deepcopy`."""
+        if chosen not in self._pickled:
+            config = pickle.loads(pickle.dumps(self._compose_groups(chosen)))
+            config.pop("hydra", None)
+            self._pickled[chosen] = pickle.dumps(config)
+        copy: DictConfig = pickle.loads(self._pickled[chosen])
+        return copy
 
     def asks_for_a_sweep(self, words: Sequence[str]) -> bool:
         """Say whether the config files that the words choose set `hydra.mode` to MULTIRUN."""
@@ -176,6 +185,9 @@ class Composer:
         return self._composed[words]
 
     def _parse(self, word: str) -> Override:
+        # The parser takes half a millisecond, and long sweeps are mostly over whole numbers.
+        if counted := re.fullmatch(r"(\+\+[a-z_.]+=)([1-9][0-9]{0,17})", word):
+            return replace(self._parse(f"{counted[1]}0"), _value=int(counted[2]), input_line=word)
         if word not in self._parsed:
             try:
                 (self._parsed[word],) = self._parser.parse_overrides([word])

@@ -63,13 +63,16 @@ def _mean_over_classes(
 ) -> Floats:
     if len(predictions.present) < 2:
         return np.full(len(predictions.labels), np.nan)
-    return np.asarray(np.mean([area(predictions, c) for c in predictions.judged], axis=0))
+    areas = [area(predictions, c) for c in predictions.judged]
+    return np.asarray(sum(areas) / len(areas))
 
 
 def _area(measure: _Area, predictions: Predictions, c: int) -> Floats:
     scores = predictions.probabilities[:, :, c]
-    order = np.argsort(-scores, axis=1)
-    return measure(predictions.truth[order] == c, *_tie_spans(np.sort(-scores, axis=1)))
+    falling = -scores
+    order = falling.argsort()
+    falling.sort()
+    return measure(predictions.truth[order] == c, *_tie_spans(falling))
 
 
 def _roc_area_within_models(predictions: Predictions, c: int) -> Floats:
@@ -93,6 +96,9 @@ def _tie_spans(ordered: Floats) -> tuple[Ints, Ints]:
     n = ordered.shape[1]
     change = np.ones((len(ordered), n + 1), dtype=bool)
     change[:, 1:-1] = ordered[:, 1:] != ordered[:, :-1]
+    if change.all():
+        places = np.arange(ordered.size).reshape(ordered.shape) % n
+        return places, places
     first = np.maximum.accumulate(np.where(change[:, :-1], np.arange(n), 0), axis=1)
     last = np.minimum.accumulate(np.where(change[:, 1:], np.arange(n), n)[:, ::-1], axis=1)
     return first, last[:, ::-1]
