@@ -93,10 +93,11 @@ def _scores(result: Result) -> Table:
                 formatting.interval_cell(metric, found),
                 *(score_cell(metric, own.estimate(metric).mean, mark=mark) for own in beside),
                 score_cell(metric, result.search_score if metric == main else None),
-                score_cell(metric, majority_score(result) if metric == main else None),
             ]
         )
     notes = [*star_notes(manifest.optimistic), interval_note(result)]
+    if (floor := majority_score(result)) is not None:
+        notes.append(f"Always calling the majority class scores {score_text(main, floor)}.")
     if pooled:
         notes.append(f"Computed over all folds at once, as some lack a class: {listing(pooled)}.")
     if manifest.runs > 1:
@@ -109,8 +110,8 @@ def _scores(result: Result) -> Table:
         ended = _CUT_SHORT.get(reason, f"stopped early ({reason})")
         notes.append(f"{count} of {counted(len(result.folds), 'search', 'searches')} {ended}.")
     title = "optimistic" if manifest.optimistic else "held out"
-    columns = ["metric", title, "95% interval", *(["all features"] if beside else [])]
-    columns += ["search's own", "majority class"]
+    with_all = ["all features"] if beside else []
+    columns = ["metric", title, "95% interval", *with_all, "search's own"]
     return Table("Scores", columns, rows, [*notes, *run_notes(result)])
 
 
