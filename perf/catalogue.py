@@ -6,7 +6,7 @@ from harness import Row, best_of, command, load, measure, overrides, source
 
 import selbench
 
-ONE_SPLIT = {"protocol": "split", "workers": 1, "final_subset": False}
+ONE_SPLIT = {"protocol": "split", "workers": 1, "final_subset": False, "all_features": False}
 NEED_OPTIONS = ("fixed", "imported", "sklearn")
 
 

@@ -9,7 +9,7 @@ from harness import Row, Timing, answer_of, best_of, load, measure
 import selbench
 
 BUDGET = 600
-ALONE = {"workers": 1, "final_subset": False}
+ALONE = {"workers": 1, "final_subset": False, "all_features": False}
 ALL_ROWS = {"protocol": "resubstitution", **ALONE}
 
 

@@ -127,8 +127,8 @@ def _source(module: str) -> tuple[str, str | None, list[str]] | None:
     if (path := source_file(module)) is None:
         return None
     parent = module if path.stem == "__init__" else module.rpartition(".")[0]
-    imported = _imported_names(path.read_text("utf-8", "replace"), parent)
-    return _file_digest(path), _doubt(module, path), list(imported)
+    imported = _imports(path.read_text("utf-8", "replace"), parent)
+    return _file_digest(path), _doubt(module, path), imported
 
 
 def _doubt(module: str, path: Path) -> str | None:
@@ -142,6 +142,11 @@ def _loaded_version(name: str) -> str:
         return _library_version(name.removeprefix(_LIBRARY))
     path = source_file(name)
     return _file_digest(path) if path else "missing"
+
+
+@cache
+def _imports(source: str, package: str) -> list[str]:
+    return list(_imported_names(source, package))
 
 
 def _imported_names(source: str, package: str) -> Iterator[str]:
