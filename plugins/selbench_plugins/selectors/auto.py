@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from selbench import Dataset, Floats, Limits, Mask, Rng, Scorer, Selection, Split, option, prepare
-from selbench.toolkit import n_units, remark_on_chance, remark_on_ranking, stratified_parts
+from selbench.toolkit import n_units, remark_on_chance, remark_on_ranking
 from selbench_plugins.classifiers.random_forest import RandomForest
+from selbench_plugins.protocols.cv import InnerCv
 from selbench_plugins.rankers._columns import columns_in_turn
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
 
@@ -18,8 +19,6 @@ _WIDE = 200
 _NARROW = 12
 # Once this many rows have been tested, further folds would change little.
 _ENOUGH_TESTED = 2000
-# A class with more than this share of the rows would hide what the others need.
-_DOMINANT = 0.8
 
 
 @dataclass(frozen=True)
@@ -90,21 +89,21 @@ def _sizes(limits: Limits) -> list[int]:
 
 
 def _folds(rows: Dataset, rng: Rng) -> Iterator[Split]:
-    count, tested = min(_FOLDS, n_units(rows)), 0
-    if count < 2:
+    tested = 0
+    if n_units(rows) < 2:
         return
-    parts = stratified_parts(rows, np.full(count, 1 / count), rng)
-    for part in range(count):
-        if tested < _ENOUGH_TESTED:
-            tested += int(np.count_nonzero(parts == part))
-            yield Split(np.flatnonzero(parts != part), np.flatnonzero(parts == part))
+    for split in InnerCv(_FOLDS).splits(rows, rng):
+        if tested >= _ENOUGH_TESTED:
+            return
+        tested += len(split.test)
+        yield split
 
 
 def _class_weights(rows: Dataset) -> Floats:
-    counts = rows.class_counts
-    if counts.max() <= _DOMINANT * rows.n_rows:
+    """A class that has most of the rows would hide what the others need."""
+    if not rows.lopsided:
         return np.ones(rows.n_classes)
-    return np.asarray(1 / np.maximum(counts, 1))
+    return np.asarray(1 / np.maximum(rows.class_counts, 1))
 
 
 def _brier_of_guessing(rows: Dataset, weights: Floats) -> float:

@@ -18,7 +18,8 @@ from selbench import (
     option,
     prepare,
 )
-from selbench.toolkit import Ranked, n_units, remark_on_merits, remark_on_ranking, stratified_parts
+from selbench.toolkit import Ranked, remark_on_merits, remark_on_ranking
+from selbench_plugins.protocols.cv import InnerCv
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
 
 if TYPE_CHECKING:
@@ -152,7 +153,5 @@ def _held_out(scorer: Scorer, rng: Rng) -> list[Split]:
     """
     rows, splits = scorer.rows, scorer.splits
     if any(np.array_equal(split.train, split.test) for split in splits):
-        folds = min(_FOLDS, n_units(rows))
-        part = stratified_parts(rows, np.full(folds, 1 / folds), rng)
-        splits = [Split(np.flatnonzero(part != f), np.flatnonzero(part == f)) for f in range(folds)]
+        splits = list(InnerCv(_FOLDS).splits(rows, rng))
     return [split for split in splits if len(split.test) and len(set(rows.y[split.train])) > 1]
