@@ -6,7 +6,7 @@ import pytest
 
 import selbench
 from conftest import read, run
-from screened import KNN, frame, independent
+from screened import KNN, frame, independent, said, warnings_of
 from selbench import dataset_of
 
 
@@ -88,3 +88,38 @@ def test_temporal_tests_on_the_later_dates():
 def test_dates_that_cannot_be_ordered_are_refused(dates, message):
     with pytest.raises(selbench.UserError, match=message):
         dataset_of(independent(40).assign(day=np.resize(dates, 40)), time="day")
+
+
+def _in_order(found, days):
+    return (
+        np.count_nonzero(np.diff(found.groups[np.argsort(days.to_numpy())])) == found.groups.max()
+    )
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_dates_that_allow_two_orders_still_keep_stretches_together(form):
+    table = drifting(140).sort_values("day")
+    days = pd.Series([pd.Timestamp(2020, 1 + i // 12, 1 + i % 12) for i in range(140)], table.index)
+    table, days = table.assign(day=days.dt.strftime(form)).sort_index(), days.sort_index()
+    found = dataset_of(table)
+    assert _in_order(found, days)
+    assert found.times is None
+    assert "whether the day or the month" in said(found)
+
+
+def test_dates_of_which_a_spreadsheet_swapped_some_still_keep_stretches_together():
+    days = (table := drifting())["day"]
+    written = days.dt.strftime("%d/%m/%Y").mask(days.index < 9, days.dt.strftime("%m/%d/%Y"))
+    found = dataset_of(table.assign(day=written))
+    assert "has both" in said(found)
+    assert run(found, **KNN).score.low < 0.5
+
+
+def test_a_mistyped_date_costs_only_its_own_row_its_place():
+    days = (table := drifting())["day"]
+    found = dataset_of(table.assign(day=days.astype(str).mask(days == days.min(), "2020-02-30")))
+    assert _in_order(found, days)
+    assert '"2020-02-30" is no date' in said(found)
+    # A warning goes into a model's card, so it quotes no cell.
+    assert "cannot be read" in warnings_of(found)
+    assert "2020-02-30" not in warnings_of(found)

@@ -1,7 +1,6 @@
 """Fitting an evaluation's winner on all its training rows, and writing its card."""
 
 import math
-import re
 import sys
 from collections.abc import Collection
 from dataclasses import replace
@@ -28,9 +27,7 @@ from selbench.saved.making import pipeline_of, values_for
 from selbench.saved.model import Pipeline, SavedModel
 from selbench.saved.records import Card
 from selbench.saved.used_rows import used_rows
-
-# The data's notes that bear on the score. Others may quote a cell or an ID, and stay behind.
-_ON_THE_SCORE = re.compile(r"flatter|gives away|spell the class|if it names patients|parts [\d,]+ ")
+from selbench.tables.assembly import bears_on_the_score
 
 
 def model_of(winner: Winner, job: Job, trust: Collection[str]) -> SavedModel:
@@ -74,7 +71,7 @@ def _card(
     manifest = result.manifest
     counts = zip(rows.classes, rows.class_counts.tolist(), strict=True)
     shares = dict(zip(manifest.data.features, result.masks.mean(axis=0).tolist(), strict=True))
-    notes = [*filter(_ON_THE_SCORE.search, manifest.data.notes), *run_notes(result), *said]
+    notes = [*filter(bears_on_the_score, manifest.data.notes), *run_notes(result), *said]
     python = ".".join(map(str, sys.version_info[:3]))
     return Card(
         dataset=manifest.dataset,

@@ -26,6 +26,10 @@ from selbench.tables.target import find_target, read_classes
 from selbench.tables.times import read_times
 
 _MOST_DATE_COLUMNS, _MOST_DROPPED_EXAMINED = 5, 40
+_NOT_SCREENED = (
+    "dataset.grouping=false: rows that belong together, such as a patient's or copies, were not "
+    "looked for. If there are any, the score flatters."
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,11 @@ def assemble(
     return dataset, table.columns
 
 
+def bears_on_the_score(note: str) -> bool:
+    """Say whether a note must go wherever the score goes. Such a note quotes no cell."""
+    return note.startswith("Warning: ") or note == _NOT_SCREENED
+
+
 def _roles(cells: RawTable, options: TableOptions) -> _Roles:
     titles = cells.titles
 
@@ -159,10 +168,7 @@ def _screen(
     if options.grouping:
         screen.leave_out_interpolated_rows()
     else:
-        screen.notes.append(
-            "dataset.grouping=false: rows that belong together, such as a patient's or copies, "
-            "were not looked for. If there are any, the score flatters."
-        )
+        screen.notes.append(_NOT_SCREENED)
     given = None
     if roles.groups:
         title = titles[roles.groups[0]]
@@ -176,14 +182,16 @@ def _screen(
     others = [j for j in (*aside, *unused) if j not in (*dates, *roles.time)]
     screen.find_units(left_out.get(AN_ID, []), others, given)
     _require_features(screen)
-    dated = _dated(screen, roles.time, dates)
+    named = {j: [_named_times(screen.table, j)] for j in roles.time}
+    dated = named or _found_times(screen, dates)
     if options.grouping:
         screen.keep_copies_together()
         stretched = any(screen.keep_stretches_together(titles[j], dated[j]) for j in dated)
         if not stretched:
             screen.warn_of_clumps()
     screen.warn_of_giveaways()
-    return next(iter(dated.values()), None) if roles.time or len(dates) == 1 else None
+    orders = [times for readings in dated.values() for times in readings]
+    return orders[0] if len(orders) == 1 and (named or len(dates) == 1) else None
 
 
 def _dates_among(table: TypedTable, columns: list[int]) -> list[int]:
@@ -197,32 +205,43 @@ def _dates_among(table: TypedTable, columns: list[int]) -> list[int]:
     return found
 
 
-def _dated(screen: Screen, named: list[int], dates: list[int]) -> dict[int, Floats]:
-    """Read the column that the user named, or else each column of dates that can be read."""
+def _named_times(table: TypedTable, column: int) -> Floats:
+    (times, *_), fault = read_times(table.cells, column, table.options)
+    if fault:
+        raise UserError(fault)
+    if np.isnan(times).any():
+        place = table.cells.place(int(np.isnan(times).argmax()), column)
+        raise UserError(f"{place} is empty; with dataset.time every row needs a date")
+    return times
+
+
+def _found_times(screen: Screen, dates: list[int]) -> dict[int, list[Floats]]:
+    """Return each order of time that each column of dates allows."""
     table, found = screen.table, {}
-    if named:
-        times = read_times(table.cells, named[0], table.options)
-        if np.isnan(times).any():
-            place = table.cells.place(int(np.isnan(times).argmax()), named[0])
-            raise UserError(f"{place} is empty; with dataset.time every row needs a date")
-        return {named[0]: times}
     for j in dates[:_MOST_DATE_COLUMNS]:
-        try:
-            times = read_times(table.cells, j, table.options)
-        except UserError as error:
-            screen.notes.append(
-                f"Warning: the rows were not put in order of time: {error}. If rows near in time "
-                "are alike, that flatters the score."
-            )
-            continue
+        readings, fault = read_times(table.cells, j, table.options)
         # A row without a date counts as the earliest, so protocol=temporal never tests it.
-        found[j] = np.nan_to_num(times, nan=np.nanmin(times))
+        found[j] = [np.nan_to_num(t, nan=np.nanmin(t)) for t in readings if not np.isnan(t).all()]
+        if fault:
+            screen.notes.append(f"{fault}.")
+            screen.notes.append(_doubt_of_order(table.titles[j], len(found[j])))
     if len(dates) > 1:
         screen.notes.append(
             "Several columns hold dates, so protocol=temporal goes by the order of the rows unless "
             "dataset.time names one."
         )
-    return found
+    return {j: readings for j, readings in found.items() if readings}
+
+
+def _doubt_of_order(title: str, readings: int) -> str:
+    if readings == 1:
+        return f'Warning: rows whose "{title}" cannot be read count as the earliest.'
+    if readings:
+        return f'Warning: "{title}" allows two orders, so protocol=temporal does not go by it.'
+    return (
+        f'Warning: "{title}" cannot be read, so the rows were not put in order of time. If rows '
+        "near in time are alike, that flatters the score."
+    )
 
 
 def _require_features(screen: Screen) -> None:

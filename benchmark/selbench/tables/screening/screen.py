@@ -13,7 +13,7 @@ from selbench.tables.screening.giveaways import giveaways, joint_giveaway
 from selbench.tables.screening.groups import first_rows, joined, parted
 from selbench.tables.screening.interpolation import interpolated_rows
 from selbench.tables.screening.likeness import Profile
-from selbench.tables.screening.stretches import count_stretches, stretches
+from selbench.tables.screening.stretches import count_stretches, smoothest, stretches
 from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import Candidate, Form, find_units, handed_out_by_class
 
@@ -82,13 +82,14 @@ class Screen:
         if (copies := self.table.copies) is not None:
             self.groups = joined(self.groups, copies)
             self.notes.append(
-                f"Only {copies.max() + 1:,} of the {len(copies):,} rows are distinct, far fewer "
+                f"Only {copies.max() + 1:,} of the {len(copies):,} rows are distinct, fewer "
                 "than chance explains, so duplicates stay in one fold."
             )
 
-    def keep_stretches_together(self, title: str, times: Floats) -> bool:
+    def keep_stretches_together(self, title: str, readings: list[Floats]) -> bool:
         """Make stretches of time the groups, if rows near in time are alike. Return if they are."""
         table, n = self.table, self.table.n_train
+        times = readings[0] if len(readings) == 1 else smoothest(readings, table.profile)
         units = np.arange(len(times)) if self.groups is None else self.groups
         count = count_stretches(*table.training, table.categories, times[:n], units[:n])
         if not count:

@@ -43,6 +43,16 @@ def count_stretches(
     return _FEWEST_STRETCHES
 
 
+def smoothest(readings: list[Floats], profile: Profile) -> Floats:
+    """Return the order of time in which a row is most like the next, and so could flatter most."""
+
+    def roughness(times: Floats) -> float:
+        in_order = profile.ranks[np.argsort(times[profile.rows], kind="stable")]
+        return float((np.diff(in_order, axis=0) ** 2).sum())
+
+    return min(readings, key=roughness)
+
+
 def stretches(times: Floats, groups: Ints, count: int, y: Ints | None = None) -> Ints:
     """Cut the time into stretches of about equally many rows. A group goes by its mean date."""
     middles = (np.bincount(groups, times) / np.maximum(np.bincount(groups), 1))[groups]
