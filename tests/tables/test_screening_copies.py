@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.over_sampling import SMOTE
 from sklearn.datasets import load_digits, load_iris, load_wine
 from sklearn.neighbors import NearestNeighbors
 
@@ -80,3 +81,35 @@ def test_the_commonest_answers_are_no_copies_but_oversampled_ones_are():
     assert selbench.dataset_of(votes, party).groups is None
     rows = np.r_[np.arange(500), rng.choice(np.flatnonzero(party), 150)]
     assert selbench.dataset_of(votes[rows], party[rows]).groups is not None
+
+
+def test_a_few_copies_count_where_they_are_a_share_of_the_table_and_no_chance():
+    def with_copies(table, count):
+        return dataset_of(pd.concat([table, table[:count]], ignore_index=True))
+
+    for count in (1, 4):
+        groups = with_copies(independent(40), count).groups
+        assert groups.tolist() == [*range(40), *range(count)]
+    assert with_copies(independent(500), 4).groups is None
+    # Three flowers are measured alike in the UCI copy of the iris data.
+    assert with_copies(load_iris(as_frame=True).frame, 2).groups is None
+
+
+@pytest.mark.parametrize(
+    ("real", "wanted"), [((100, 100), (21_000, 21_000)), ((300, 300), (21_000, 300))]
+)
+def test_a_large_oversampled_class_is_refused_though_no_other_shows_what_is_real(real, wanted):
+    y = np.repeat([0, 1], real)
+    X = np.random.default_rng(0).normal(size=(len(y), 10))
+    X, y = SMOTE(sampling_strategy=dict(enumerate(wanted)), random_state=0).fit_resample(X, y)
+    with pytest.raises(selbench.UserError, match="made by interpolation"):
+        dataset_of(X.round(4), y)
+
+
+def test_a_large_class_along_one_curve_or_line_is_kept():
+    rng = np.random.default_rng(0)
+    t, accounts = rng.uniform(0, 3, 42_000), rng.lognormal(8, 1, (42_000, 4)).round(2)
+    # An account that is emptied into a new one has a single amount, in three columns.
+    accounts[::2] = accounts[::2, :1] * [1, 1, 0, 1]
+    for X in (np.column_stack([t, t**2, np.sin(t), np.exp(t)]).round(6), accounts):
+        assert dataset_of(X, np.arange(42_000) < 21_000).n_rows == 42_000

@@ -1,21 +1,26 @@
 """Rows that were copied."""
 
+import math
+
 import numpy as np
 
 from selbench.api.arrays import Floats, Ints
 from selbench.api.dataset import code_by_appearance
 
 _MOST_WORK, _FEWEST_OUTLYING = 20_000_000, 10
+# So few copies are too few to count against a shuffle, and only flatter a small table.
+_FEW = 4
 
 
 def copied_rows(X: Floats, y: Ints) -> bool:
     """Whether more rows are equal than chance and the commonest answers explain."""
     # A few columns usually show that there are none.
-    if _repeats(_row_hashes(X[:, :3], None)) <= 2:
+    harmless = min(_FEW, len(X) // 100)
+    if _repeats(_row_hashes(X[:, :3], None)) <= harmless:
         return False
     copies = _repeats(_row_hashes(X, None))
-    if copies <= 4:
-        return False
+    if copies <= _FEW:
+        return copies > harmless and _equal_pairs_by_chance(X, y) < 0.01
     verdict = _judge_by_outlying_rows(X, y)
     if verdict is not None:
         return verdict
@@ -26,6 +31,15 @@ def copied_rows(X: Floats, y: Ints) -> bool:
 def equal_rows(X: Floats) -> Ints:
     """Return a group for each set of equal rows."""
     return code_by_appearance(_row_hashes(X, None))[0]
+
+
+def _equal_pairs_by_chance(X: Floats, y: Ints) -> float:
+    """Return how many pairs of equal rows to expect, if a class's columns were independent."""
+    expected = 0.0
+    for own in (X[y == c] for c in np.unique(y)):
+        shares = (np.unique(column, return_counts=True)[1] / len(own) for column in own.T)
+        expected += math.comb(len(own), 2) * math.prod(float(each @ each) for each in shares)
+    return expected
 
 
 def _judge_by_outlying_rows(X: Floats, y: Ints) -> bool | None:

@@ -9,6 +9,7 @@ from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.errors import UserError
 from selbench.tables.screening.copies import equal_rows
 from selbench.tables.screening.groups import first_rows
+from selbench.tables.screening.likeness import squared_distances
 from selbench.tables.screening.lines import Axes, Points, evidence, lines_through
 
 MOST_ROWS_OF_A_CLASS = 20_000
@@ -19,6 +20,7 @@ _BITS, _UNLIKELY, _BEYOND_LUCK = (2, 4, 6, 8, 10, 13, 16, 20, 40), 13, 20
 
 
 class _Probed(NamedTuple):
+    rows: Ints
     exact: Floats
     rough: Floats
 
@@ -42,7 +44,7 @@ def interpolated_rows(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
         return made
     count = int(np.clip(1_000_000 // len(y), 30, 200))
     probes = [_probe(points.take(rows), count, anchors, 1 if large else 8) for rows in classes]
-    for rows, (exact, rough) in zip(classes, probes, strict=True):
+    for rows, (probed, exact, rough) in zip(classes, probes, strict=True):
         others = [
             probe.exact
             for other, probe in zip(classes, probes, strict=True)
@@ -53,10 +55,12 @@ def interpolated_rows(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
         smooth = _probe(axes.smoothed(points.take(rows)), count, anchors, 1 if large else 8).exact
         evened = sum(len(other) == len(rows) for other in classes) > 1
         bits = _bits_needed(exact, rough, others, smooth, evened)
+        on_lines = probed[exact >= _BEYOND_LUCK]
+        if not bits and len(on_lines) < 3:
+            continue
         if len(rows) <= MOST_ROWS_OF_A_CLASS:
-            if bits or np.count_nonzero(exact >= _BEYOND_LUCK) >= 3:
-                made[rows] = _made_in_class(points, rows, bits)
-        elif bits:
+            made[rows] = _made_in_class(points, rows, bits)
+        elif bits or _has_many_lines(points.take(rows), on_lines):
             raise UserError(
                 f"a class of {len(rows):,} rows holds rows made by interpolation, as SMOTE makes "
                 f"them, and they can be picked out of {MOST_ROWS_OF_A_CLASS:,} at most; give the "
@@ -70,7 +74,7 @@ def _probe(points: Points, count: int, anchors: int, tries: int) -> _Probed:
     rows = np.random.default_rng(0).choice(len(points), min(len(points), count), replace=False)
     first, second = lines_through(points, rows, anchors, tries)
     exact, rough = (evidence(points, first, rows, second, slack).max(axis=1) for slack in (1, 4))
-    return _Probed(exact, rough)
+    return _Probed(rows, exact, rough)
 
 
 def _bits_needed(
@@ -102,6 +106,19 @@ def _bits_needed(
             if excess >= max(0.25, 3.5 / len(exact) ** 0.5, luck(bits) / 2):
                 return bits
     return None
+
+
+def _has_many_lines(points: Points, rows: Ints) -> bool:
+    """Whether the lines that these rows lie on are many and short, and not one line or curve.
+
+    Around a row of a curve, even the nearest fiftieth of all rows runs in one direction.
+    """
+    straightness = []
+    for distances in squared_distances(points.scaled[rows], points.scaled):
+        around = points.scaled[np.argsort(distances)[: len(points) // 50]]
+        spreads = np.linalg.eigvalsh(np.cov(around.T))
+        straightness.append(spreads[-1] / spreads.sum() if spreads.any() else 1.0)
+    return bool(np.median(straightness) < 0.8)
 
 
 def _made_in_class(points: Points, rows: Ints, bits: int | None) -> Mask:
