@@ -57,6 +57,8 @@ class RawTable:
     as_written: frozenset[int] = frozenset()
     # By name, the width of each column whose numbers are padded with zeros, as IDs often are.
     padded: Mapping[str, int] = field(default_factory=dict)
+    # Whether a cell such as 74,135 was read as a whole number.
+    thousands: bool = False
 
     @property
     def titles(self) -> list[str]:

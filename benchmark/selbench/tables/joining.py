@@ -43,6 +43,7 @@ def stacked(first: RawTable, second: RawTable) -> RawTable:
         words=words,
         lines=np.r_[first.lines, second.lines],
         notes=list(dict.fromkeys(first.notes + second.notes)),
+        thousands=first.thousands or second.thousands,
     )
 
 

@@ -130,7 +130,7 @@ def _form_of(source: Remainder, target: str) -> Form:
         header=read.header,
         transpose=read.transpose,
         decimal_comma=head.comma,
-        thousands=bool(read.decimal) or any("as thousands marks" in note for note in head.notes),
+        thousands=bool(read.decimal) or head.thousands,
         missing=options.missing or (),
         sparse_from=head.sparse_from,
         merge=dict(options.merge),

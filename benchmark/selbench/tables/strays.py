@@ -45,7 +45,7 @@ def with_thousands_read(cells: RawTable) -> RawTable:
         return cells
     titles, mark = cells.titles, "Points" if cells.comma else "Commas"
     note = f"{mark} are read as thousands marks in: {listing(titles[j] for j in mended)}."
-    return replace(cells, notes=[*cells.notes, note])
+    return replace(cells, notes=[*cells.notes, note], thousands=True)
 
 
 def limits_in(cells: RawTable, column: int, words: dict[str, int]) -> dict[str, float]:
