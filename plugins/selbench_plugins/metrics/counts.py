@@ -33,6 +33,8 @@ class _Share:
     """One cell's share of several, in each class's two-by-two table."""
 
     always = True
+    # Whether calling a class that no test row has counts against it.
+    _of_calls = False
 
     def score(self, predictions: Predictions) -> Floats:
         return self.of_confusion(predictions.confusion, predictions.positive)
@@ -42,7 +44,8 @@ class _Share:
         hits, tries = self._parts(tp, fn, fp, tn)
         shares = np.divide(hits, tries, out=np.zeros(hits.shape), where=tries > 0)
         present = tp + fn > 0
-        return np.where(present.sum(axis=-1) < 2, np.nan, self._mean(shares, present, positive))
+        means = self._mean(shares, present | (tries > 0) if self._of_calls else present, positive)
+        return np.where(present.sum(axis=-1) < 2, np.nan, means)
 
     def trials(self, confusion: Floats, positive: int) -> float:
         tries = self._parts(*_two_by_two(confusion))[1]
@@ -88,6 +91,8 @@ class Specificity(_Share):
 class Precision(_Share):
     """The share of positive calls that are right; 0 if there are none."""
 
+    _of_calls = True
+
     def _parts(self, tp: Any, fn: Any, fp: Any, tn: Any) -> tuple[Any, Any]:
         return tp, tp + fp
 
@@ -103,6 +108,8 @@ class Npv(_Share):
 @dataclass(frozen=True)
 class F1(_Share):
     """The harmonic mean of precision and sensitivity."""
+
+    _of_calls = True
 
     def _parts(self, tp: Any, fn: Any, fp: Any, tn: Any) -> tuple[Any, Any]:
         return tp, tp + (fp + fn) / 2

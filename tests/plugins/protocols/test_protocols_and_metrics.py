@@ -79,6 +79,16 @@ def test_metrics_equal_scikit_learns(name, metric, k):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "theirs"), [("precision", sk.precision_score), ("f1", sk.f1_score)]
+)
+def test_calling_a_class_that_no_test_row_has_counts_against_a_mean(name, theirs):
+    truth, labels = np.array([0, 0, 0, 1, 1, 1]), np.array([0, 0, 2, 1, 1, 2])
+    found = selbench.Predictions(truth, labels[None], np.eye(3)[labels][None], 0)
+    ours = selbench_plugins.selbench_metrics()[name]().score(found)
+    assert ours == pytest.approx(theirs(truth, labels, average="macro"))
+
+
 def test_a_metric_that_a_fold_cannot_define_is_pooled():
     heart, result = data("heart"), run(protocol="loo", **QUICK)
     shares = np.array([p.probabilities[0, 0] for p in result.predictions])
