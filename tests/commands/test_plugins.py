@@ -127,7 +127,16 @@ def test_a_plugin_can_bring_literature(cli, plugin, tmp_path):
         "figures: [{citation: Lee 2021, dataset: heart, method: magic, value: 91%}]"
     )
     plugin("@selbench.hookimpl\ndef selbench_literature():\n    return ['l.yaml']")
-    assert "Lee 2021" in cli("selector=none", "classifier=naive_bayes", "published=all").out
+    assert "Lee 2021" in cli("selector=none", "classifier=naive_bayes").out
+
+
+def test_an_audit_of_a_file_leaves_a_plugins_figures_alone(cli, plugin, tmp_path):
+    figure = "figures: [{{citation: {}, dataset: heart, method: naive Bayes, value: 84%}}]"
+    (tmp_path / "l.yaml").write_text(figure.format("Lee 2021"))
+    (tmp_path / "own.yaml").write_text(figure.format("Kim 2022"))
+    plugin("@selbench.hookimpl\ndef selbench_literature():\n    return ['l.yaml']")
+    said = cli("audit", "literature=own.yaml", "tries=2").out
+    assert ("Kim 2022" in said, "Lee 2021" in said) == (True, False)
 
 
 @pytest.mark.slow

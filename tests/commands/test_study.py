@@ -91,7 +91,9 @@ def test_the_folder_has_what_a_paper_needs(cli):
     assert figures == re.findall(r"\]\((.+\.png)\)", report)
     assert [int(name[:2]) for name in figures] == list(range(1, len(figures) + 1))
     author = re.search(r"not paired with ours\. Heart: (\S+)", report)[1]
-    assert all(name in Path("out/references.bib").read_text() for name in (author, "demsar2006"))
+    cited = Path("out/references.bib").read_text()
+    assert re.search(rf"@article{{{author.lower()}\d{{4}},\n  author = {{{author}, ", cited)
+    assert "@article{demsar2006," in cited
     assert "GA & co" in compiled("out/report.tex")
     text = subprocess.check_output(["pdftotext", "out/report.pdf", "-"], text=True)
     assert (f"Figure {len(figures)}:" in text, "not in this folder" in text) == (True, False)

@@ -34,12 +34,17 @@ class Published:
     key: str | None = option(None, "BibTeX key")
     quoted_by: str | None = option(None, "key of the paper that the figure was taken from")
     settings: str | dict[str, Any] = option("", "how an audit runs it, as KEY=VALUE words")
-    # The user's file that it is from, if it is not shipped.
+    # The file that it is from, the user's or a plugin's, if it is not shipped.
     file: Path | None = field(default=None, init=False)
 
     @cached_property
     def printed(self) -> Printed:
         return read_printed(self.value, "value", share=is_share(self.metric))
+
+    @property
+    def merit(self) -> float:
+        """Its value, turned so that higher is better."""
+        return merit_of(self.metric, self.printed.value)
 
     @cached_property
     def sd(self) -> float | None:
@@ -80,14 +85,14 @@ class Literature:
         names = {name.casefold() for name in (manifest.dataset, label, path.name)}
         wanted = (names - set(catalogue().of_kind("dataset"))) | {manifest.source.casefold()}
         found = [figure for figure in self.figures if figure.dataset.casefold() in wanted]
-        return sorted(found, key=lambda figure: (figure.metric, -figure.printed.value))
+        return sorted(found, key=lambda figure: (figure.metric, -figure.merit))
 
 
 def nearest(
     figures: Sequence[Published], manifests: Sequence[Manifest], most: int
 ) -> list[Published]:
-    """Return at most `most`: the user's own, the highest, and then the most like our results."""
-    ordered = sorted(figures, key=lambda figure: -figure.printed.value)
+    """Return at most `most`: those not shipped, the best, and then the most like our results."""
+    ordered = sorted(figures, key=lambda figure: -figure.merit)
     tiers: dict[tuple[bool, bool, int], list[Published]] = {}
     for figure in ordered:
         rank = (figure.file is not None, figure is ordered[0], max(map(figure.likeness, manifests)))
@@ -101,6 +106,10 @@ def nearest(
     return found
 
 
+def merit_of(metric: str, value: float) -> float:
+    return value if trait(catalogue().of_kind("metric").get(metric), "higher_is_better") else -value
+
+
 def is_share(metric: str) -> bool:
     """Say whether a metric runs from 0 to 1, and so is shown in percent."""
     if metric in (SLOPE, INTERCEPT):
@@ -112,6 +121,7 @@ def load_literature(extra: Sequence[Path] = ()) -> Literature:
     """Read and check the plugins' files, and `extra` ones."""
     figures: dict[Hashable, Published] = {}
     references: dict[str, Mapping[str, str]] = {}
+    shipped = catalogue().built_in_files - set(extra)
     for path in dict.fromkeys([*catalogue().files["literature"], *extra]):
         with located(path):
             is_yaml = path.suffix.lower() in (".yaml", ".yml")
@@ -120,7 +130,7 @@ def load_literature(extra: Sequence[Path] = ()) -> Literature:
             for number, entry in enumerate(content.figures, 1):
                 with located(f"figure {number}"):
                     merged = content.common | entry if isinstance(entry, dict) else entry
-                    figure = _checked(merged, path if path in extra else None)
+                    figure = _checked(merged, None if path in shipped else path)
                 # The user's copy of a shipped figure takes its place.
                 names = (figure.citation, figure.dataset, figure.method, figure.metric)
                 figures[*names, figure.protocol, figure.printed, str(figure.settings)] = figure

@@ -46,7 +46,7 @@ def _scores_kind(panels: Panels, literature: Literature, score: str) -> Kind:
     if len(published) == 1:
         extra = 0.27 * most
     elif most:
-        keys = {"highest published, from another protocol": {"color": GREY, "linestyle": ":"}}
+        keys = {"best published, from another protocol": {"color": GREY, "linestyle": ":"}}
 
     def draw(panel: Panel) -> None:
         _scores(panel, _published(literature, [each.result for each in panel.series]))
@@ -59,7 +59,7 @@ def _published(literature: Literature, results: Sequence[Result]) -> list[Publis
     figures = literature.on(first.manifest, first.dataset)
     figures = [figure for figure in figures if figure.metric == first.manifest.metric]
     shown = nearest(figures, [result.manifest for result in results], _MOST_PUBLISHED)
-    return sorted(shown, key=lambda figure: -figure.printed.value)
+    return sorted(shown, key=lambda figure: -figure.merit)
 
 
 def _scores(panel: Panel, figures: Sequence[Published]) -> None:

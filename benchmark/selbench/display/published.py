@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from selbench.analysis.comparison import Comparison, grouped
-from selbench.analysis.literature import Literature, Published, nearest
+from selbench.analysis.literature import Literature, Published, merit_of, nearest
 from selbench.analysis.result import Result
 from selbench.api.blocks import Cell, Table
 from selbench.display.formatting import (
@@ -64,19 +64,19 @@ def _lines(result: Result, metric: str, figures: Sequence[Published]) -> list[li
     for f in figures:
         size = EMPTY if f.n_features is None else count_cell(f.n_features)
         line = [Cell(f.citation), Cell(f.method), published_cell(f), size, Cell(f.protocol_text)]
-        ranked.append((min(f.likeness(manifest), 2), f.printed.value, line))
+        ranked.append((min(f.likeness(manifest), 2), f.merit, line))
     mean = result.estimate(metric).mean
     ours = score_cell(metric, mean, bold=True, mark=star(manifest.optimistic))
     if ours is not EMPTY:
         method = Cell(f"{manifest.selector}, {manifest.classifier}", bold=True)
         size = number_cell(result.n_features, 1)
         line = [Cell("this run", bold=True), method, ours, size, Cell(manifest.protocol)]
-        ranked.append((max(likeness for likeness, _, _ in ranked), mean, line))
+        ranked.append((max(likeness for likeness, _, _ in ranked), merit_of(metric, mean), line))
     return [line for _, _, line in sorted(ranked, key=lambda row: row[:2], reverse=True)]
 
 
 def beside_published(comparison: Comparison, literature: Literature) -> Table | None:
-    """Return, for each data set, our best and the median and the highest published figure."""
+    """Return, for each data set, our best and the median and the best published figure."""
     rows = []
     keys = [key for key in comparison.keys if key != "dataset"]
     for results in grouped(comparison.results, lambda result: result.dataset).values():
@@ -93,7 +93,7 @@ def beside_published(comparison: Comparison, literature: Literature) -> Table | 
             score = score_cell(ours.manifest.metric, ours.score.mean)
             label = Cell(f"our best: {comparison.name(ours, keys)}")
             rows.append([name, label, score, Cell(ours.manifest.protocol)])
-        picks = {"highest": figures[0], "median": figures[len(figures) // 2]}
+        picks = {"best": figures[0], "median": figures[len(figures) // 2]}
         for word, f in list(picks.items())[: len(figures)]:
             label = Cell(f"{word} of {len(figures)}: {f.citation}, {f.method}")
             rows.append([name, label, published_cell(f), Cell(f.protocol_text)])

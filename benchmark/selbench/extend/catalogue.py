@@ -44,6 +44,10 @@ class Entry:
     origin: str
 
     @property
+    def is_built_in(self) -> bool:
+        return self.origin == _BUILT_IN
+
+    @property
     def summary(self) -> str:
         return inspect.cleandoc(self.cls.__doc__ or "").partition("\n")[0]
 
@@ -59,6 +63,7 @@ class Catalogue:
         self._manager.add_hookspecs(Hooks)
         self.entries: list[Entry] = []
         self.files: dict[str, list[Path]] = {hook: [] for hook in _FILE_HOOKS}
+        self.built_in_files: set[Path] = set()
         self.broken: dict[str, str] = {}
         for origin, load in sources(files):
             try:
@@ -68,13 +73,13 @@ class Catalogue:
                     self._manager.unregister(name=origin)
                 self.broken[origin] = f"{type(error).__name__}: {error}"
                 log.warning("plugin %s was not loaded: %s", origin, self.broken[origin])
-        outside = {(e.kind, e.name): e.origin for e in self.entries if e.origin != _BUILT_IN}
-        built_in = {(e.kind, e.name) for e in self.entries if e.origin == _BUILT_IN}
+        outside = {(e.kind, e.name): e.origin for e in self.entries if not e.is_built_in}
+        built_in = {(e.kind, e.name) for e in self.entries if e.is_built_in}
         self.shadowed = {key: origin for key, origin in outside.items() if key in built_in}
         self.entries = [
-            e for e in self.entries if e.origin != _BUILT_IN or (e.kind, e.name) not in outside
+            e for e in self.entries if not e.is_built_in or (e.kind, e.name) not in outside
         ]
-        self.built_in = {e.cls for e in self.entries if e.origin == _BUILT_IN}
+        self.built_in = {e.cls for e in self.entries if e.is_built_in}
         self._unsaid = dict(self.shadowed)
 
     def of_kind(self, kind: str) -> dict[str, type]:
@@ -134,6 +139,8 @@ class Catalogue:
         self.entries += entries
         for hook, paths in files.items():
             self.files[hook] += paths
+            if origin == _BUILT_IN:
+                self.built_in_files.update(paths)
 
     def _answers(self, plugin: object, hook: str) -> Iterator[Any]:
         for implementation in getattr(self._manager.hook, f"selbench_{hook}").get_hookimpls():

@@ -14,7 +14,7 @@ from selbench.tables.foreign import foreign_form
 from selbench.tables.table_options import NewRowOptions, ReadOptions
 from selbench.tables.transposing import transposed
 
-_FALLBACK_READER, _BUILT_IN = "text", "selbench"
+_FALLBACK_READER = "text"
 _HEAD_BYTES = 65_536
 _PACKED = (".gz", ".zip")
 
@@ -86,7 +86,7 @@ def _is_archive(path: Path, options: ReadOptions) -> bool:
     """Say whether it is a zip file, and not in the form of a plugin that would open it itself."""
     for entry in _readers():
         wanted = entry.name == options.format or path.suffix.lower() in _suffixes(entry)
-        if wanted and entry.origin != _BUILT_IN:
+        if wanted and not entry.is_built_in:
             return False
     with path.open("rb") as file:
         return file.read(4) in (b"PK\3\4", b"PK\5\6")
@@ -108,7 +108,7 @@ def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:
     """
     readers = _readers()
     by_ending = next((entry for entry in readers if plain_suffix(path) in _suffixes(entry)), None)
-    if by_ending and by_ending.origin != _BUILT_IN:
+    if by_ending and not by_ending.is_built_in:
         return by_ending
     head = read_bytes(path, _HEAD_BYTES)
     for entry in readers:
@@ -130,7 +130,7 @@ def _fitting_reader(path: Path, options: ReadOptions) -> Entry | None:
 def _readers() -> list[Entry]:
     """Return the readers, those of plugins first. Of the built-in ones, text comes first."""
     entries = (entry for entry in catalogue().entries if entry.kind == "reader")
-    return sorted(entries, key=lambda e: (e.origin == _BUILT_IN, e.name != _FALLBACK_READER))
+    return sorted(entries, key=lambda e: (e.is_built_in, e.name != _FALLBACK_READER))
 
 
 def _suffixes(entry: Entry) -> tuple[str, ...]:

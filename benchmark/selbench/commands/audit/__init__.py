@@ -51,7 +51,7 @@ def perform(request: Request) -> Audit | Audits:
         runs = Runs(execution, progress)
         if claim.claim is not None:
             found = _audit(claim.claim, claim, settings, _states_train(request), runs)
-        elif figures := [figure for figure in load_literature(files).figures if figure.file]:
+        elif figures := [f for f in load_literature(files).figures if f.file in files]:
             found = audit_table(figures, settings, _stated(request, settings), claim.tries, runs)
         else:
             raise UserError(f"{files[0]} has no figures to audit")

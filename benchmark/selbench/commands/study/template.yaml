@@ -58,7 +58,7 @@ common:
   - final_subset=false
   # The columns of the appendix. counts would add sensitivity and specificity.
   - show=[interval,optimism,stability,found]
-  # Published figures come from other protocols. true shows the highest beside yours.
+  # Published figures come from other protocols. true shows the best beside yours.
   - published=false
 
 # Every other method is tested against this one. Make it your own.

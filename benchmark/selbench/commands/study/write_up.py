@@ -84,7 +84,7 @@ class Study(Shown):
 
     @cached_property
     def _published(self) -> dict[str, Published]:
-        """The highest published figure for each data set that has one."""
+        """The best published figure for each data set that has one."""
         found: dict[str, Published] = {}
         for result in self.outcome.results:
             for figure in self._literature.on(result.manifest, result.dataset):
@@ -184,7 +184,7 @@ class Study(Shown):
         cited = (
             f"{listing(name for name, _ in items)}: {source}." for source, items in sources.items()
         )
-        note = f"Published: the highest on record, not paired with ours. {' '.join(cited)}"
+        note = f"Published: the best on record, not paired with ours. {' '.join(cited)}"
         return replace(
             table, columns=[*table.columns, "published"], rows=rows, notes=[*table.notes, note]
         )
