@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 import selbench
-from conftest import run, sweep
+from conftest import FixedSplits, data, noise, run, sweep
+from screened import visits
 
 BAYES = {"selector": "none", "classifier": "naive_bayes", "protocol": "split"}
 
@@ -36,3 +37,35 @@ def test_twelve_classes_get_their_calibration_chart():
     X = np.random.default_rng(0).standard_normal((240, 2)) + y[:, None]
     run(X, y, out="page.html", **BAYES)
     assert "Calibration" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_a_protocol_that_parts_a_group_is_starred():
+    table, who = visits()
+    rows = selbench.dataset_of(table, groups=who)
+    by_row = FixedSplits(((tuple(range(200)), tuple(range(200, 300))),))
+    by_patient = FixedSplits(
+        (tuple(tuple(np.flatnonzero(side)) for side in (who < 40, who >= 40)),)
+    )
+    parted, whole = (run(rows, **BAYES | {"protocol": p}) for p in (by_row, by_patient))
+    assert (parted.manifest.optimistic, whole.manifest.optimistic) == (True, False)
+    assert "whose group is among the training rows" in selbench.render(parted, "markdown")
+
+
+def test_a_subset_that_is_no_better_than_guessing_is_no_finding():
+    search = {"selector": "ga", "classifier": "naive_bayes", "budget": 60, "final_subset": True}
+    for rows, is_finding in ((noise(0, 100, 30), False), (data("wine"), True)):
+        text = selbench.render(run(rows, **search), "markdown")
+        assert ("do not report them as a finding" not in text) == is_finding
+
+
+def test_the_best_published_loss_is_the_lowest():
+    Path("l.yaml").write_text(
+        "common: {dataset: wine, method: some, metric: brier}\n"
+        "figures: [{citation: Poor, value: 0.9}, {citation: Good, value: 0.001}]"
+    )
+    asked = BAYES | {"dataset": "wine", "metric": "brier", "literature": "l.yaml"}
+    run(**asked, out="one.md")
+    sweep(**asked | {"seed": [0, 1]}, out="two.md")
+    one = Path("one.md").read_text()
+    assert one.index("| Good") < one.rindex("this run") < one.index("| Poor")
+    assert "best of 2: Good" in Path("two.md").read_text()

@@ -136,9 +136,13 @@ def _scores(result: Result) -> Table:
 def _to_take_away(result: Result, selected: list[int]) -> str:
     size = f"{len(selected):,} of {counted(len(result.manifest.data.features), 'feature')}"
     names = listing(result.names(selected), 50)
+    said = f"It keeps {size}. Chosen on all rows, so not itself tested: {names}."
     if result.manifest.own_test_rows:
-        return f"It keeps {size}. The subset that was tested, and the one to take away: {names}."
-    return f"It keeps {size}. Chosen on all rows, so not itself tested: {names}."
+        said = f"It keeps {size}. The subset that was tested, and the one to take away: {names}."
+    floor = majority_score(result)
+    if floor is not None and result.score.low <= floor:
+        said += " The score is not clearly above guessing, so do not report them as a finding."
+    return said
 
 
 def _confusion(result: Result) -> Table:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.metadata import version
 from typing import Any
@@ -108,7 +108,8 @@ class Job:
 
     @cached_property
     def manifest(self) -> Manifest:
-        keys, repeats, rows, optimistic, final = [], [], [], False, None
+        keys, repeats, rows, final = [], [], [], None
+        optimistic = parts_groups = False
         for unit in self.units():
             if unit.fold_key is None:
                 final = unit.selection_key
@@ -118,9 +119,16 @@ class Job:
                 repeats.append(int(unit.split.repeat))
                 rows.append(rows_digest(unit.split.train) + rows_digest(unit.split.test))
                 optimistic = optimistic or unit.split.optimistic
+                parts_groups = parts_groups or _parts_a_group(self.dataset, unit.split)
         choices, data = self.experiment.choices, self.dataset
         if not keys:
             raise Unfit(f"protocol={choices['protocol'].name} gave no splits")
+        if parts_groups and not optimistic:
+            note = (
+                f"Warning: protocol={choices['protocol'].name} tests on rows whose group is among "
+                "the training rows. A protocol must keep rows with the same rows.groups together."
+            )
+            data = replace(data, notes=(*data.notes, note))
         return Manifest(
             dataset=data.name,
             source=choices["dataset"].name,
@@ -130,7 +138,7 @@ class Job:
             options=self.experiment.options(),
             changed=list(self.experiment.options(changed=True)),
             metric=self.method.goal.metric,
-            optimistic=optimistic or bool(self.experiment.settings.slips),
+            optimistic=optimistic or parts_groups or bool(self.experiment.settings.slips),
             balanced=self.method.learner.balance and not self.method.tune_threshold,
             objectives=list(self.method.goal.objectives),
             data=summarise(data),
@@ -144,6 +152,19 @@ class Job:
             states=self.experiment.states(),
             weighted=weighs_itself(self.method.learner.classifier),
         )
+
+
+def _parts_a_group(dataset: Dataset, split: Split) -> bool:
+    """The user's own split has its warning instead: two files may number their patients alike."""
+    groups, given = dataset.groups, dataset.given_folds
+    if groups is None:
+        return False
+    if given is not None and np.array_equal(
+        split.test, np.flatnonzero(given == given[split.test[0]])
+    ):
+        return False
+    seen = np.concatenate([split.train, split.selection_rows])
+    return bool(np.isin(groups[split.test], groups[seen]).any())
 
 
 @cache
