@@ -7,12 +7,13 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
 import selbench
-from conftest import data, sweep
+from conftest import data, run, sweep
 from programs import compiled, need
 from selbench.commands.answers import as_report
 
@@ -104,6 +105,14 @@ def test_the_page_sorts_in_a_browser_and_names_stay_text(hostile, tmp_path):
     sizes = sorted(result.n_features for result in first.results)
     assert ([*map(float, up.split(","))], [*map(float, down.split(","))]) == (sizes, sizes[::-1])
     assert rest == ["2", "8", "true"]
+
+
+def test_a_signed_class_is_written_alike_in_every_csv_file():
+    heart = data("heart")
+    rows = selbench.Dataset.from_labels("-1", heart.X, np.where(heart.y, "-1", "-x"))
+    run(rows, selector="none", classifier="naive_bayes", out="a.csv", predictions="b.csv")
+    assert Path("a.csv").read_text().splitlines()[1].startswith("-1,")
+    assert {",-1,", ",'-x,"} <= set(re.findall(",'?-[1x],", Path("b.csv").read_text()))
 
 
 def test_csv_keeps_formulas_as_text_and_numbers_as_numbers(hostile):

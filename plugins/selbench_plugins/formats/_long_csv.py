@@ -1,6 +1,5 @@
 """CSV for records that are held by column, as a million predictions are."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,9 +8,8 @@ import pyarrow as pa
 from pyarrow import csv
 
 from selbench import printable
+from selbench_plugins.formats.csv import without_formulas
 
-# A spreadsheet would run a line that starts like this. A signed number, such as -1, is no formula.
-_FORMULA = re.compile(r"\n(?= *[-=+@])(?![-+]\d+(?:\.\d+)?\n)")
 _LINE_FEED = ord("\n")
 # So many rows stay in the processor's cache from their texts to their lines.
 _ROWS_AT_ONCE = 8192
@@ -53,8 +51,7 @@ def _harmless(texts: list[str]) -> str:
     """Return the texts with a line feed before and after each, and none that could be run."""
     if not "".join(texts).isprintable():
         texts = list(map(printable, texts))
-    lines = "\n" + "\n".join(texts) + "\n"
-    return _FORMULA.sub("\n'", lines) if any(sign in lines for sign in "-=+@") else lines
+    return without_formulas("\n" + "\n".join(texts) + "\n")
 
 
 def _strings(lines: str, count: int) -> Any:

@@ -2,10 +2,14 @@
 
 import csv
 import io
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from selbench import Report, printable
+
+# A spreadsheet would run a line that starts like this. A signed number, such as -1, is no formula.
+_FORMULA = re.compile(r"\n(?=[^\S\n]*[-=+@])(?![-+]\d+(?:\.\d+)?\n)")
 
 
 @dataclass(frozen=True)
@@ -32,5 +36,9 @@ def _field(value: Any) -> Any:
     if value is None or isinstance(value, int | float):
         return value
     text = printable("; ".join(map(str, value)) if isinstance(value, list) else str(value))
-    # A spreadsheet would run text that starts like a formula.
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return without_formulas(f"\n{text}\n")[1:-1]
+
+
+def without_formulas(lines: str) -> str:
+    """Mark as text each line that a spreadsheet would run. Each lies between two line feeds."""
+    return _FORMULA.sub("\n'", lines) if any(sign in lines for sign in "-=+@") else lines
