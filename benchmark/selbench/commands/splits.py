@@ -4,7 +4,7 @@ Export the splits. A folder gets splits.csv, and data.csv with the table as it w
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from selbench.commands.by_column import ByColumn
 from selbench.commands.request import Request, output_of, with_data
 from selbench.config.schema import experiment_part
 from selbench.display.formatting import number_cell
-from selbench.display.writing import Output, write_files
+from selbench.display.writing import write_files
 from selbench.extend.catalogue import catalogue
 from selbench.pipeline.prepare import split_id, training_rows
 from selbench.plan.experiment import experiment_from, input_files
@@ -101,7 +101,7 @@ def perform(request: Request) -> Splits:
     if output.out and output.is_folder(by_default=True):
         write_files(output.out, found.report().files(), output)
         request.say(f"Wrote {output.out}")
-        output = Output(output.format)
+        output = replace(output, out=None)
     request.answer(found.report(), output)
     return found
 

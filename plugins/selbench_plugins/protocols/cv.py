@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selbench import Context, Dataset, Rng, Split, Unfit, option
+from selbench import Context, Dataset, Rng, Scorer, Split, Unfit, option
 from selbench.toolkit import Outer, n_units, stratified_parts
 
 
@@ -37,3 +37,9 @@ class Cv(Outer, InnerCv):
                 f"protocol.folds is {self.folds}, but {data.name} has {data.n_rows} rows; lower "
                 "it, or use protocol=loo"
             )
+
+
+def held_out_splits(scorer: Scorer, rng: Rng) -> list[Split]:
+    """Return the inner splits that hold rows out or, as under inner=oob, folds in their place."""
+    held_out = [split for split in scorer.splits if not np.array_equal(split.train, split.test)]
+    return held_out or list(InnerCv().splits(scorer.rows, rng))

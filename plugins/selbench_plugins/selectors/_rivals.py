@@ -19,9 +19,9 @@ def iterations_option(usual: int) -> Any:
 class Rival:
     """A search that starts from `size` subsets, and asks for about as many in each step."""
 
-    iterations: int | None = iterations_option(100)
-
     usual_iterations: ClassVar[int] = 100
+    iterations: int | None = iterations_option(usual_iterations)
+
     example: ClassVar[dict[str, Any]] = {"iterations": 8}
 
     @property

@@ -13,13 +13,13 @@ from selbench_plugins.selectors._rivals import References, Rival, article, itera
 class Annealing(Rival):
     """Simulated annealing, in the form of Kuhn and Johnson (2013)."""
 
-    iterations: int | None = iterations_option(500)
+    usual_iterations = 500
+    iterations: int | None = iterations_option(usual_iterations)
     start: float = option(0.2, "chance that the first subset has a feature", above=0, at_most=1)
     change: float = option(
         0.01, "a step flips one feature, and this share of the most allowed", at_least=0, below=1
     )
 
-    usual_iterations = 500
     references: ClassVar[References] = {
         "kuhn2013": {
             "type": "book",

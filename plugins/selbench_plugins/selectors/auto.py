@@ -22,7 +22,7 @@ from selbench import (
 )
 from selbench.toolkit import n_units, remark_on_chance, remark_on_ranking
 from selbench_plugins.classifiers.random_forest import RandomForest
-from selbench_plugins.protocols.cv import InnerCv
+from selbench_plugins.protocols.cv import held_out_splits
 from selbench_plugins.rankers._columns import columns_in_turn
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
 
@@ -63,7 +63,7 @@ class Auto:
             return Selection(limits.best(merit, limits.most), ranking=merit)
         paths = {
             rows.row_numbers[split.train].tobytes(): _eliminate(rows, split, limits, rng)
-            for split in _held_out_splits(scorer, rng)
+            for split in held_out_splits(scorer, rng)
         }
         sizes, briers = _sizes(limits), np.mean([path.briers for path in paths.values()], axis=0)
         allowed = sizes <= limits.most
@@ -86,12 +86,6 @@ class Auto:
         if briers.min() >= _brier_of_guessing(rows) and not _any_stands_out(rows, rng):
             remark_on_chance()
         return Selection(mask, ranking=merit)
-
-
-def _held_out_splits(scorer: Scorer, rng: Rng) -> list[Split]:
-    """Return the inner splits or, if they hold no rows back, five folds."""
-    held_out = [split for split in scorer.splits if not np.array_equal(split.train, split.test)]
-    return held_out or list(InnerCv().splits(scorer.rows, rng))
 
 
 def _cheapest(sizes: Ints, losses: Floats, price: float) -> int:

@@ -19,12 +19,12 @@ class De(Rival):
     """Differential evolution, DE/rand/1/bin (Storn and Price 1997), with a threshold."""
 
     population: int = option(50, "vectors in a generation", at_least=4, at_most=MOST_AGENTS)
-    iterations: int | None = iterations_option(60)
+    usual_iterations = 60
+    iterations: int | None = iterations_option(usual_iterations)
     weight: float = option(0.5, "weight of the difference of two vectors, F", above=0, at_most=2)
     crossover: float = option(0.9, "chance that a gene is the mutant's, CR", at_least=0, at_most=1)
     threshold: float = option(0.5, "position above which a feature is kept", above=0, below=1)
 
-    usual_iterations = 60
     imports = ("selbench.toolkit.operators", "pymoo.algorithms.soo.nonconvex.de", "scipy.spatial")
     references: ClassVar[References] = {
         "storn1997": article(

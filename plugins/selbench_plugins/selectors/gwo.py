@@ -24,9 +24,9 @@ class Gwo(Rival):
     """The binary grey wolf optimiser, bGWO2 (Emary, Zawbaa and Hassanien 2016)."""
 
     wolves: int = option(8, "size of the pack", at_least=_LEADERS, at_most=MOST_AGENTS)
-    iterations: int | None = iterations_option(70)
-
     usual_iterations = 70
+    iterations: int | None = iterations_option(usual_iterations)
+
     references: ClassVar[References] = {
         "emary2016": article(
             "Emary, E. and Zawbaa, Hossam M. and Hassanien, Aboul Ella",

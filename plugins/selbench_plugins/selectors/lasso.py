@@ -19,7 +19,7 @@ from selbench import (
     prepare,
 )
 from selbench.toolkit import Ranked, remark_on_merits, remark_on_ranking
-from selbench_plugins.protocols.cv import InnerCv
+from selbench_plugins.protocols.cv import held_out_splits
 from selbench_plugins.rankers.information_gain import KERNEL, InformationGain
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 # As in glmnet, no held-out row counts as less likely than this, or as more certain.
 _LEAST_PROBABILITY = 1e-5
-_FOLDS = 5
 _ROWS_AT_ONCE = 1000
 
 
@@ -127,7 +126,9 @@ class Lasso(Ranked):
 
     def _best_step(self, penalties: Floats, scorer: Scorer, rng: Rng) -> int:
         """Fit the path again on each inner split, and judge it on the rows that it did not see."""
-        rows, splits = scorer.rows, _held_out(scorer, rng)
+        rows, splits = scorer.rows, held_out_splits(scorer, rng)
+        # Rows of one class teach nothing.
+        splits = [s for s in splits if len(s.test) and len(set(rows.y[s.train])) > 1]
         if not splits:
             return 0
         fits = (self._fit(rows, split, scorer.limits, penalties) for split in splits)
@@ -144,14 +145,3 @@ class Lasso(Ranked):
             variance = np.average((losses[:, best] - mean[best]) ** 2, weights=sizes)
             slack += np.sqrt(variance / (len(splits) - 1))
         return int(np.argmax(mean <= mean[best] + slack))
-
-
-def _held_out(scorer: Scorer, rng: Rng) -> list[Split]:
-    """Return the inner splits, or folds if those test on their own training rows.
-
-    Rows of one class teach nothing, so such a split is left out.
-    """
-    rows, splits = scorer.rows, scorer.splits
-    if any(np.array_equal(split.train, split.test) for split in splits):
-        splits = list(InnerCv(_FOLDS).splits(rows, rng))
-    return [split for split in splits if len(split.test) and len(set(rows.y[split.train])) > 1]

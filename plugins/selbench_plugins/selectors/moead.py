@@ -17,11 +17,11 @@ class Moead(FrontSearch, Rival):
     """MOEA/D (Zhang and Li 2007): a front, from one subproblem for each mix of the objectives."""
 
     population: int = option(150, "most subproblems", at_least=2, at_most=_MOST_SUBPROBLEMS)
-    iterations: int | None = iterations_option(20)
+    usual_iterations = 20
+    iterations: int | None = iterations_option(usual_iterations)
     neighbours: int = option(10, "subproblems that mate and share children, T", at_least=2)
     mutation: float = option(0.01, "chance that each gene flips", at_least=0, at_most=1)
 
-    usual_iterations = 20
     example: ClassVar = {"population": 10, "iterations": 3}
     imports = (
         "selbench.toolkit.operators",

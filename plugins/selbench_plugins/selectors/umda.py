@@ -22,11 +22,11 @@ class Umda(Rival):
     """UMDA: draw each feature as often as the fittest subsets had it (Mühlenbein 1997)."""
 
     population: int = option(100, "subsets in a generation", at_least=2, at_most=MOST_AGENTS)
-    iterations: int | None = iterations_option(30)
+    usual_iterations = 30
+    iterations: int | None = iterations_option(usual_iterations)
     selected: float = option(0.5, "share of a generation that shapes the next", above=0, at_most=1)
     margins: bool = option(True, "keep each chance 1 / features away from 0 and from 1")
 
-    usual_iterations = 30
     references: ClassVar[References] = {
         "muhlenbein1997": article(
             "Mühlenbein, Heinz",
