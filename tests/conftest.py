@@ -1,4 +1,3 @@
-import compileall
 import gc
 import json
 import os
@@ -23,9 +22,9 @@ ALL_ROWS = {"protocol": "resubstitution"}
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    # Where Python may not write bytecode, every process that a test starts would compile it anew.
-    for folder in ("benchmark", "plugins"):
-        compileall.compile_dir(ROOT / folder, quiet=1)
+    # Without bytecode, every process that a test starts would compile each library anew.
+    sys.dont_write_bytecode = False
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_collection_finish():
