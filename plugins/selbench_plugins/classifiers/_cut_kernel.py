@@ -133,28 +133,42 @@ def best_cut_of_two(column: Any, node: Node, work: Any, bar: float) -> tuple[flo
 
 @kernel_step
 def best_cut_of_many(column: Any, node: Node, work: Any, bar: float) -> tuple[float, int]:
-    """As `best_cut_of_two`, for a node with more classes."""
+    """As `best_cut_of_two`, for a node with more classes.
+
+    Among many ranks each has few classes, and `by_rank` marks their places, modulo 64. Among few
+    ranks, one mark stands for every class.
+    """
     rows, size, packed, k, totals, weights, min_leaf, n_draws = node
-    here, order, _, _, _, table, left = work
+    here, order, _, _, by_rank, table, left = work
     ranks, stride, n_ranks, _ = column
     for i in range(size):
         here[i] = rank = ranks[rows[i] * stride]
         table[rank * k + (packed[i] >> 32)] += packed[i] & 0xFFFFFFFF
     count = _occupied_ranks(here, size, n_ranks, work)
+    step = 64 if count * k > 4 * size else 1
+    for i in range(size if step > 1 else 0):
+        by_rank[here[i]] |= 1 << ((packed[i] >> 32) & 63)
     mass, squares, cut = 0.0, 0.0, -1
     for c in range(k):
         total = totals[c] * weights[c]
         left[c], mass, squares = 0, mass + total, squares + total * total
+    drawn, left_mass, left_squares, right_squares = 0, 0.0, 0.0, squares
     for j in range(count):
-        drawn, left_mass, left_squares, right_squares = 0, 0.0, 0.0, 0.0
-        for c in range(k):
-            cell = order[j] * k + c
-            own = left[c] + table[cell]
-            left[c], table[cell], drawn = own, 0, drawn + own
-            low, high = own * weights[c], (totals[c] - own) * weights[c]
-            left_mass, left_squares = left_mass + low, left_squares + low * low
-            right_squares += high * high
+        rank = order[j]
+        marks, by_rank[rank] = by_rank[rank] or 1, 0
+        while marks:
+            # A range with a step would divide, to count its turns.
+            c = i64(trailing_zeros(marks))
+            while c < k:
+                moving, table[rank * k + c] = table[rank * k + c], 0
+                low, high = left[c] * weights[c], (totals[c] - left[c]) * weights[c]
+                left[c], drawn, moved = left[c] + moving, drawn + moving, moving * weights[c]
+                left_mass += moved
+                left_squares += moved * (2 * low + moved)
+                right_squares -= moved * (2 * high - moved)
+                c += step
+            marks &= marks - 1
         gain = left_squares / left_mass + right_squares / (mass - left_mass) - squares / mass
         if gain > bar and min_leaf <= drawn <= n_draws - min_leaf:
-            bar, cut = gain, order[j]
+            bar, cut = gain, rank
     return bar, cut

@@ -81,6 +81,19 @@ def test_one_tree_is_scikit_learns_where_no_split_ties(classes, options):
     assert compared >= 3
 
 
+@pytest.mark.parametrize("values", [6, 10_000])
+@pytest.mark.parametrize("classes", [9, 150])
+def test_the_first_cut_among_many_classes_is_scikit_learns(classes, values):
+    rng = np.random.default_rng(classes)
+    y = np.arange(900) % classes
+    X = rng.random((900, 5)) + rng.random((classes, 5))[y]
+    X = (X * values / 2).astype(int)
+    theirs = DecisionTreeClassifier(max_depth=1, random_state=0).fit(X, y)
+    ours = ForestClassifier(1, max_features=None, bootstrap=False, max_depth=1).fit(X, y)
+    assert not has_a_tied_split(theirs, X, y)
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
+
+
 def test_a_full_tree_fits_its_rows():
     found = data("vehicle")
     tree = ForestClassifier(1, bootstrap=False).fit(found.X, found.y)
