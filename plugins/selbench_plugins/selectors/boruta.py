@@ -19,7 +19,7 @@ class Boruta:
 
     trees: int | None = option(
         None,
-        "trees in each round's forest; null is one for each column and shadow, from 100 to 500",
+        "trees in each round's forest; null is one for each feature and shadow, from 100 to 500",
         at_least=1,
         at_most=100_000,
     )
@@ -98,11 +98,11 @@ class _Contest:
             blocks.append(np.take_along_axis(columns, donors[place[owner]], axis=1))
             owners.append(owner + copy * width)
         X = np.concatenate(blocks).T
+        features, owner = np.unique(np.concatenate(owners), return_inverse=True)
         # A feature can win only if some trees use it.
-        trees = self._trees or min(max(X.shape[1], 100), 500)
+        trees = self._trees or min(max(len(features), 100), 500)
         growth = Growth(trees, "sqrt", self._max_depth, 1, True, int(rng.integers(2**31)))
         forest = RankedRows(X, rows.y, np.ones(rows.n_classes)).grow(np.arange(X.shape[1]), growth)
-        features, owner = np.unique(np.concatenate(owners), return_inverse=True)
         loss, error = permutation_losses(forest, X, rows.y, owner)
         scores, real = loss / np.where(error > 0, error, 1), features < width
         own_scores = np.zeros(width)
