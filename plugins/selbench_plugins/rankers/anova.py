@@ -1,6 +1,5 @@
 """The F statistic of a one-way analysis of variance."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,17 +16,18 @@ class Anova:
     """The F statistic of each feature across the classes."""
 
     quick = True
-    imports = ("sklearn.feature_selection",)
+    imports = ("scipy.special",)
 
     def rank(self, rows: Dataset, rng: Rng) -> Floats:
-        from sklearn.feature_selection import f_classif
-
         split = prepare(rows, scale=True)
-        # A constant column has no F, and simply ranks last.
-        with warnings.catch_warnings(action="ignore"):
-            f = f_classif(split.train, split.y)[0]
-        # With no spread within the classes, F is infinite, and rounding can give it either sign.
-        f = np.minimum(np.abs(np.nan_to_num(f)), _PERFECT)
+        X, y = split.train, np.unique(split.y, return_inverse=True)[1]
+        k = y.max() + 1
+        means = np.array([X[y == c].mean(axis=0) for c in range(k)])
+        between = np.bincount(y) @ (means - X.mean(axis=0)) ** 2
+        within = ((X - means[y]) ** 2).sum(axis=0)
+        # A constant column has no F, and ranks last. With no spread within classes, F is infinite.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            f = np.minimum(np.nan_to_num(between * (len(y) - k) / (within * (k - 1))), _PERFECT)
         # Values that differ by rounding alone must tie.
         return split.by_feature(f.round(_DECIMALS))
 

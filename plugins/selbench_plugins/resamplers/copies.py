@@ -1,7 +1,6 @@
-"""Random oversampling and undersampling."""
+"""Random oversampling and undersampling. imbalanced-learn would take over a second to load."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -13,8 +12,6 @@ class Growing:
     ratio: float = option(
         1.0, "bring each smaller class up to this share of the largest", above=0, at_most=1
     )
-
-    imports = ("imblearn.over_sampling",)
 
     def sizes(self, y: Ints) -> dict[int, int]:
         """Return the size that each class should have, for those that must grow."""
@@ -39,29 +36,21 @@ class Undersample:
         1.0, "cut each larger class until the smallest is this share of it", above=0, at_most=1
     )
 
-    imports = ("imblearn.under_sampling",)
-
     def resample(self, split: PreparedSplit, rng: Rng) -> PreparedSplit:
-        from imblearn.under_sampling import RandomUnderSampler
-
         counts = np.bincount(split.y)
-        sizes = dict(enumerate(np.minimum(counts, round(counts.min() / self.ratio)).tolist()))
-        rows = _drawn(RandomUnderSampler, sizes, split.y, rng)
+        most = round(counts.min() / self.ratio)
+        kept = [rng.permutation(np.flatnonzero(split.y == c))[:most] for c in range(len(counts))]
+        rows = np.sort(np.concatenate(kept))
         groups = None if split.groups is None else split.groups[rows]
         return replace(split, train=split.train[rows], y=split.y[rows], groups=groups)
 
 
 def repeated(split: PreparedSplit, sizes: dict[int, int], rng: Rng) -> PreparedSplit:
     """Repeat rows until the classes have these sizes. A copy is in its original's group."""
-    from imblearn.over_sampling import RandomOverSampler
-
     if not sizes:
         return split
-    rows = _drawn(RandomOverSampler, sizes, split.y, rng)
+    own = {c: np.flatnonzero(split.y == c) for c in sizes}
+    copies = [rng.choice(own[c], size - len(own[c])) for c, size in sizes.items()]
+    rows = np.concatenate([np.arange(len(split.y)), *copies])
     groups = rows if split.groups is None else split.groups[rows]
     return replace(split, train=split.train[rows], y=split.y[rows], groups=groups)
-
-
-def _drawn(sampler: Any, sizes: dict[int, int], y: Ints, rng: Rng) -> Ints:
-    made = sampler(sampling_strategy=sizes, random_state=int(rng.integers(2**31)))
-    return np.asarray(made.fit_resample(np.arange(len(y))[:, None], y)[0].ravel())

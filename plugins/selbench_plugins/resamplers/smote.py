@@ -15,6 +15,8 @@ class Smote(Growing):
 
     neighbours: int = option(5, "nearest rows of its class that a row is mixed with", at_least=1)
 
+    imports = ("imblearn.over_sampling",)
+
     def resample(self, split: PreparedSplit, rng: Rng) -> PreparedSplit:
         sizes, counts = self.sizes(split.y), np.bincount(split.y)
         alone = {c: size for c, size in sizes.items() if counts[c] == 1}

@@ -1,7 +1,8 @@
-"""ReliefF, mRMR and information gain, against other libraries and a textbook."""
+"""ANOVA, ReliefF, mRMR and information gain, against other libraries and a textbook."""
 
 import numpy as np
 import pytest
+from sklearn.feature_selection import f_classif
 from sklearn.metrics import mutual_info_score
 from sklearn.preprocessing import StandardScaler
 
@@ -24,6 +25,15 @@ def merits(dataset, ranker):
         .traces()[0]
         .ranking
     )
+
+
+@pytest.mark.parametrize("name", ["wdbc", "vehicle"])
+def test_anova_gives_scikit_learns_f(name):
+    found = data(name)
+    X = np.c_[found.X, np.full(found.n_rows, 0.1), found.y / 3]
+    *ours, constant, perfect = merits(selbench.Dataset.from_labels(name, X, found.y), "anova")
+    assert ours == pytest.approx(f_classif(found.X, found.y)[0], abs=1e-8)
+    assert (constant, perfect) == (0, 1e12)
 
 
 def test_relieff_weighs_as_skrebate_does():
