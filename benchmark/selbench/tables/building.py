@@ -208,7 +208,7 @@ def cells_from_columns(
     wordy = {
         j: [as_cell(v) for v in (values.astype(str) if values.dtype.kind in "mM" else values)]
         for j, (_, values) in enumerate(named)
-        if values.dtype.kind not in "iuf" or not (np.nan_to_num(abs(values)) < LARGEST_EXACT).all()
+        if values.dtype.kind not in "iuf" or (abs(values) >= LARGEST_EXACT).any()
     }
     sample = (cell for texts in wordy.values() for cell in texts[:100] if isinstance(cell, str))
     builder = CellsBuilder(origin, n, len(named), decimal_mark(sample) == "comma", False)

@@ -79,16 +79,29 @@ def one_column(given: Any) -> Any:
 def frame_columns(X: Any) -> tuple[list[tuple[str, Any]], list[int]]:
     """Return a table's named columns, and which of them it declares as categories."""
     if hasattr(X, "columns"):
-        series = [s for _, s in X.items()] if hasattr(X, "items") else X.get_columns()
-        kinds = (str(s.dtype).lower() for s in series)
-        nominal = [j for j, kind in enumerate(kinds) if kind.startswith(_CATEGORICAL)]
-        return [(str(s.name), _array(s)) for s in series], nominal
+        types = list(X.dtypes)
+        nominal = [j for j, dtype in enumerate(types) if _is_categorical(dtype)]
+        values = _pandas_columns(X, types) if hasattr(X, "iloc") else map(_array, X.get_columns())
+        return list(zip(map(str, X.columns), values, strict=True)), nominal
     if isinstance(X, Mapping):
         return [(str(key), _array(values)) for key, values in X.items()], []
     values = _array(X.toarray() if hasattr(X, "toarray") else X)
     if values.ndim != 2:
         raise UserError(f"X must be a table of rows and columns, got the shape {values.shape}")
     return [(f"x{j + 1}", column) for j, column in enumerate(values.T)], []
+
+
+def _is_categorical(dtype: Any) -> bool:
+    return not isinstance(dtype, np.dtype) and str(dtype).lower().startswith(_CATEGORICAL)
+
+
+def _pandas_columns(X: Any, types: list[Any]) -> list[Any]:
+    """pandas takes 30 µs to hand over a column, so the many plain numbers come in one piece."""
+    plain = [
+        j for j, dtype in enumerate(types) if isinstance(dtype, np.dtype) and dtype.kind == "f"
+    ]
+    numbers = dict(zip(plain, X.iloc[:, plain].to_numpy().T, strict=True))
+    return [numbers[j] if j in numbers else _array(X.iloc[:, j]) for j in range(len(types))]
 
 
 def index_columns(X: Any, taken: set[str]) -> list[tuple[str, Any]]:

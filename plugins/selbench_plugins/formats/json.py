@@ -1,5 +1,6 @@
 """One JSON document."""
 
+import gc
 import json
 from dataclasses import dataclass
 
@@ -13,4 +14,12 @@ class Json:
     suffix = ".json"
 
     def render(self, report: Report, terminal: bool) -> str:
-        return json.dumps(report.document(), indent=2 if terminal else None, allow_nan=False) + "\n"
+        # A million rows are millions of objects and no garbage. Searching them doubles the time.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            text = json.dumps(report.document(), indent=2 if terminal else None, allow_nan=False)
+        finally:
+            if collecting:
+                gc.enable()
+        return text + "\n"

@@ -75,21 +75,35 @@ def _cells(origin: str, text: str) -> RawTable:
             )
     attributes = list(map(_attribute, header.names, header.kinds))
     table = DeclaredTable(origin, attributes, text.count("\n") + 1, _decoded)
-    data = _fitted(origin, islice(_rows(text), header.rows, None), len(attributes))
-    while block := list(islice(data, table.rows_at_once)):
-        numbers, rows = zip(*block, strict=True)
-        if not table.add_quickly(numbers, map("\t".join, rows), "\t", _ANY_CELL):
-            table.add(numbers, rows)
+    if not _add_unsplit(table, text, header.rows):
+        data = _fitted(origin, islice(_rows(text), header.rows, None), len(attributes))
+        while block := list(islice(data, table.rows_at_once)):
+            numbers, rows = zip(*block, strict=True)
+            if not table.add_quickly(numbers, map("\t".join, rows), "\t", _ANY_CELL):
+                table.add(numbers, rows)
     flags = [{flag[0] for flag in _words(role) if "=" not in flag} for role in header.roles]
     roles = {j: tables.IGNORED for j, found in enumerate(flags) if found}
     cells = table.cells(roles, weighted=any("w" in found for found in flags))
     return tables.with_targets(cells, [j for j, found in enumerate(flags) if "c" in found])
 
 
-def _rows(text: str) -> Iterator[_Row]:
+def _add_unsplit(table: DeclaredTable, text: str, skipped: int) -> bool:
+    """Add all rows at once, if they are clean. That spares splitting each into its cells."""
+    separator, lines = _separator(text), text.split("\n")
+    numbers = [n for n, line in enumerate(lines, 1) if line.replace(separator, "").strip()][
+        skipped:
+    ]
+    rows = (lines[number - 1] for number in numbers)
+    return '"' not in text and table.add_quickly(numbers, rows, separator, _ANY_CELL)
+
+
+def _separator(text: str) -> str:
     names = text[:65_536].lstrip().partition("\n")[0]
-    separator = "\t" if "\t" in names else max(",;", key=names.count)
-    reader = csv.reader(io.StringIO(text), delimiter=separator)
+    return "\t" if "\t" in names else max(",;", key=names.count)
+
+
+def _rows(text: str) -> Iterator[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=_separator(text))
     return ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
 
 
