@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -123,18 +123,30 @@ def load_literature(extra: Sequence[Path] = ()) -> Literature:
     references: dict[str, Mapping[str, str]] = {}
     shipped = catalogue().built_in_files - set(extra)
     for path in dict.fromkeys([*catalogue().files["literature"], *extra]):
-        with located(path):
-            is_yaml = path.suffix.lower() in (".yaml", ".yml")
-            content = record(_File, read_yaml(path)) if is_yaml else _from_table(path)
-            references.update(content.references)
-            for number, entry in enumerate(content.figures, 1):
-                with located(f"figure {number}"):
-                    merged = content.common | entry if isinstance(entry, dict) else entry
-                    figure = _checked(merged, None if path in shipped else path)
-                # The user's copy of a shipped figure takes its place.
-                names = (figure.citation, figure.dataset, figure.method, figure.metric)
-                figures[*names, figure.protocol, figure.printed, str(figure.settings)] = figure
+        found = _shipped(path) if path in shipped else _read(path, path)
+        references.update(found.references)
+        for figure in found.figures:
+            # The user's copy of a shipped figure takes its place.
+            names = (figure.citation, figure.dataset, figure.method, figure.metric)
+            figures[*names, figure.protocol, figure.printed, str(figure.settings)] = figure
     return Literature(list(figures.values()), references)
+
+
+@cache
+def _shipped(path: Path) -> Literature:
+    return _read(path, None)
+
+
+def _read(path: Path, own_file: Path | None) -> Literature:
+    figures = []
+    with located(path):
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        content = record(_File, read_yaml(path)) if is_yaml else _from_table(path)
+        for number, entry in enumerate(content.figures, 1):
+            with located(f"figure {number}"):
+                merged = content.common | entry if isinstance(entry, dict) else entry
+                figures.append(_checked(merged, own_file))
+    return Literature(figures, dict(content.references))
 
 
 def _from_table(path: Path) -> _File:
