@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from sklearn.base import is_classifier
 from sklearn.linear_model import LogisticRegression
@@ -223,6 +222,15 @@ def test_importances_find_the_feature_that_matters(name):
     assert sum(importances.values()) == pytest.approx(1)
 
 
+@pytest.mark.slow
+def test_a_model_takes_a_polars_frame_as_it_takes_a_pandas_one():
+    import polars as pl
+
+    model, test = fit(patients()), patients(40, seed=1)
+    shares = model.predict_proba(test)
+    np.testing.assert_array_equal(model.predict_proba(pl.from_pandas(test)), shares)
+
+
 def test_a_loaded_model_is_a_scikit_learn_classifier():
     train, test = patients(classes=(7, 3)), patients(40, seed=1, classes=(7, 3))
     fit(train, threshold=0.2).save("m.model")
@@ -234,7 +242,6 @@ def test_a_loaded_model_is_a_scikit_learn_classifier():
     wanted = roc_auc_score(test.disease == 7, shares[:, 1])
     assert get_scorer("roc_auc")(model, test, test.disease) == wanted > 0.8
     for form in (
-        pl.from_pandas(test),
         test[model.features].to_numpy(),
         test.astype({"pain": "category"}),
     ):

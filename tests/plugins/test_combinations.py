@@ -4,12 +4,7 @@ import numpy as np
 import pytest
 
 import selbench
-from conftest import (
-    SELECTORS,
-    mostly_slow,
-    selector_id,
-    sweep,
-)
+from conftest import SELECTORS, run, selector_id, sweep
 
 
 def awkward(features):
@@ -23,39 +18,43 @@ def awkward(features):
     )
 
 
-@pytest.mark.parametrize(
-    "selector",
-    mostly_slow(SELECTORS, lambda selector: selector["name"] == "auto"),
-    ids=selector_id,
-)
+CLASSIFIERS = [
+    *("kmeans", "knn", "naive_bayes", "logistic", "svm", "lda", "tree"),
+    *({"name": name, "trees": 2} for name in ("random_forest", "sklearn_forest")),
+    {"name": "sklearn", "estimator": "sklearn.naive_bayes.BernoulliNB"},
+]
+PROTOCOLS = [
+    {"name": "cv", "folds": 2},
+    "split",
+    {"name": "bootstrap", "repeats": 2},
+    "given",
+    "resubstitution",
+]
+SMALL = {"budget": 2, "inner__folds": 2}
+
+
+def is_sound(result):
+    return 0 <= result.score.low <= result.score.mean <= result.score.high <= 1
+
+
+@pytest.mark.parametrize("at", range(len(SELECTORS)), ids=list(map(selector_id, SELECTORS)))
+def test_every_pair_of_choices_runs_on_awkward_data(at):
+    """Five protocols and two tables take turns, so that each choice meets each of another kind."""
+    for turn, classifier in enumerate(CLASSIFIERS, at):
+        choices = {"classifier": classifier, "protocol": PROTOCOLS[turn % 5]}
+        assert is_sound(run(awkward((4, 1)[turn % 2]), selector=SELECTORS[at], **choices, **SMALL))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("selector", SELECTORS, ids=selector_id)
 def test_every_combination_runs_on_awkward_data(selector):
-    classifiers = [
-        *("kmeans", "knn", "naive_bayes", "logistic", "svm", "tree"),
-        *({"name": name, "trees": 2} for name in ("random_forest", "sklearn_forest")),
-        {"name": "sklearn", "estimator": "sklearn.naive_bayes.BernoulliNB"},
-    ]
-    small = {
-        "dataset": [awkward(4), awkward(1)],
-        "selector": selector,
-        "budget": 2,
-        "inner__folds": 2,
-    }
-    protocols = [
-        {"name": "cv", "folds": 2},
-        "split",
-        {"name": "bootstrap", "repeats": 2},
-        "given",
-        "resubstitution",
-    ]
+    small = SMALL | {"dataset": [awkward(4), awkward(1)], "selector": selector}
     for outcome, count in (
-        (sweep(classifier=classifiers, protocol=protocols, **small), 90),
+        (sweep(classifier=CLASSIFIERS, protocol=PROTOCOLS, **small), 100),
         (sweep(classifier="knn", protocol="loo", **small), 2),
     ):
         assert (outcome.failures, outcome.skipped, len(outcome.results)) == ([], [], count)
-        assert all(
-            0 <= result.score.low <= result.score.mean <= result.score.high <= 1
-            for result in outcome.results
-        )
+        assert all(map(is_sound, outcome.results))
 
 
 def test_unfit_combinations_are_skipped_with_their_reasons():

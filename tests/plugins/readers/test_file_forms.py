@@ -9,7 +9,6 @@ import random
 import zipfile
 
 import numpy as np
-import polars as pl
 import pytest
 
 import selbench
@@ -27,6 +26,8 @@ def test_heart_is_heart_in_every_form(name):
 
 @pytest.mark.slow
 def test_a_file_gives_the_folds_and_scores_of_the_built_in_data():
+    import polars as pl
+
     settings = {"selector": "sequential", "classifier": "knn", "protocol__folds": 3}
     expected = run(**settings)
     frames = (FRAME, pl.from_pandas(FRAME))
