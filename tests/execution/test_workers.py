@@ -283,7 +283,7 @@ def test_a_compile_lock_that_never_frees_is_waited_for_once(monkeypatch, caplog,
     monkeypatch.setattr(filelock, "FileLock", kind)
     monkeypatch.setattr(compiling, "_SILENT_SECONDS", 0.01)
     monkeypatch.setattr(compiling, "_WAIT_SECONDS", 0.02)
-    with kind(tmp_path / "compiling.lock"):
+    with kind(tmp_path / f"{__name__}.lock"):
         for name in ("one", "another"):
             with selbench.first_use(name, Kernel):
                 pass

@@ -60,7 +60,9 @@ def first_use(name: str, compiled: Any) -> Iterator[None]:
 
     with ExitStack() as stack:
         if compiled.stats.cache_path and not _is_cached(compiled):
-            _take_turn(name, Path(compiled.stats.cache_path, "compiling.lock"), stack)
+            # One for each module, so that workers can compile different kernels at once.
+            lock = f"{compiled.py_func.__module__}.lock"
+            _take_turn(name, Path(compiled.stats.cache_path, lock), stack)
         stack.enter_context(event.install_listener("numba:compile", Announcer()))
         yield
 
