@@ -6,7 +6,7 @@ from typing import Literal
 from selbench.analysis.comparison import Comparison, grouped
 from selbench.analysis.effort import Effort, beside_random, gaps, searching
 from selbench.api.blocks import Cell, Table
-from selbench.display.formatting import counted, number_cell, star
+from selbench.display.formatting import counted, number_cell, star, starred_title
 from selbench.display.quantity_tables import front_notes, is_powerless
 
 _UNITS = "A call is a subset asked for, even if it was scored before."
@@ -30,8 +30,7 @@ def effort_table(league: Comparison) -> Table | None:
     if any(not row[2].text for row in rows):
         notes.append("Empty cells: the result was stored without its calls; run it again.")
     columns = ["method", "searches", "calls", "distinct subsets", "stalled", "cut off"]
-    title = "Effort" + (" (* optimistic)" if mark else "")
-    return Table(title, columns, rows, [*notes, *remarks])
+    return Table(starred_title("Effort", league.optimistic), columns, rows, [*notes, *remarks])
 
 
 def fairness(league: Comparison) -> Iterator[str]:

@@ -28,6 +28,10 @@ def star(optimistic: bool) -> str:
     return "*" if optimistic else ""
 
 
+def starred_title(title: str, optimistic: bool = True) -> str:
+    return f"{title} (* optimistic)" if optimistic else title
+
+
 def star_notes(optimistic: bool) -> list[str]:
     """Return the note that explains the star, if there is one to explain."""
     return [OPTIMISTIC] if optimistic else []

@@ -18,6 +18,7 @@ from selbench.display.formatting import (
     number_cell,
     star,
     star_notes,
+    starred_title,
 )
 from selbench.display.quantity_tables import is_powerless
 from selbench.display.quantity_words import axis_label, claims, figure_cell, subject
@@ -32,8 +33,9 @@ def claim_sentences(league: Sequence[Standings]) -> Iterator[str]:
     for standings in tested:
         losses, ties, wins = standings.tally(standings.contrasts)
         (better, worse), (_, name) = claims(standings), standings.comparison.baseline or ("", "")
-        starred = " (* optimistic)" if standings.comparison.optimistic else ""
-        start = f"{capitalised(subject(standings))}{starred}:"
+        start = (
+            starred_title(capitalised(subject(standings)), standings.comparison.optimistic) + ":"
+        )
         if is_powerless(standings):
             yield f"{start} too few runs or splits for any gap to be significant."
             continue
@@ -71,7 +73,7 @@ def league_table(league: Sequence[Standings]) -> Table:
     notes = [*star_notes(bool(mark)), *([f"{explained}."] if explained else [])]
     if left_out := {name for s in league if s.ranking for name in s.ranking.left_out}:
         notes.append(f"Some means leave out {', '.join(sorted(left_out))}; see the ranks.")
-    title = f"Means over {counted(len(datasets), 'data set')}" + (" (* optimistic)" if mark else "")
+    title = starred_title(f"Means over {counted(len(datasets), 'data set')}", bool(mark))
     rows = list(zip(*(cells for _, cells in columns), strict=True))
     name = "league-optimistic" if mark else "league"
     return Table(title, [label for label, _ in columns], rows, notes, name=name)

@@ -9,7 +9,7 @@ from typing import Any
 from selbench.analysis.comparison import Comparison, grouped
 from selbench.analysis.result import Result
 from selbench.api.blocks import Chart
-from selbench.display.formatting import star
+from selbench.display.formatting import star, starred_title
 from selbench.display.painting import add_legend, legend_columns, line_style, marker, shortened
 
 # With more results than this on a data set, each classifier or protocol gets a panel of its own.
@@ -103,7 +103,7 @@ class Panels:
                 name, title = f"{place}-{name}", f"{title}: {place}"
             title += self._aside
             if self.league.optimistic:
-                name, title = f"optimistic-{name}", f"{title} (* optimistic)"
+                name, title = f"optimistic-{name}", starred_title(title)
             if len(parts) > 1:
                 name, title = f"{name}-{number}", f"{title} (part {number} of {len(parts)})"
             alone = len(taken) == 1

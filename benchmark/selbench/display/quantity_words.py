@@ -13,6 +13,7 @@ from selbench.display.formatting import (
     scale,
     score_text,
     star,
+    starred_title,
 )
 
 
@@ -118,8 +119,8 @@ def caption(standings: Standings, rest: str) -> str:
     """Return a table's title: the quantity with its unit, the star if it has one, and the rest."""
     in_percent = all(unit(standings, r) == 100 for r in standings.comparison.results)
     measure = ", %" if in_percent else ", s" if standings.quantity.name == "time" else ""
-    starred = " (* optimistic)" if standings.comparison.optimistic else ""
-    return f"{capitalised(subject(standings))}{measure}{starred}: {rest}"
+    start = capitalised(subject(standings)) + measure
+    return f"{starred_title(start, standings.comparison.optimistic)}: {rest}"
 
 
 def table_name(standings: Standings, part: str) -> str:

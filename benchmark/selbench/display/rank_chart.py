@@ -9,7 +9,7 @@ import numpy as np
 from selbench.analysis.demsar import critical_difference, mean_ranks
 from selbench.analysis.ranking import Ranking
 from selbench.api.blocks import Chart
-from selbench.display.formatting import star
+from selbench.display.formatting import star, starred_title
 from selbench.display.painting import GREY, shortened
 
 
@@ -21,7 +21,7 @@ def rank_charts(ranking: Ranking, name: str, subject: str) -> Iterator[Chart]:
     optimistic = ranking.results[0].manifest.optimistic
     title = f"Ranks by {subject} over {len(ranking.scores)} data sets"
     if optimistic:
-        name, title = f"optimistic-{name}", f"{title} (* optimistic)"
+        name, title = f"optimistic-{name}", starred_title(title)
     title += ". Nemenyi's test cannot tell apart the methods that a bar joins"
     width = 3.5 if len(methods) <= 8 and max(map(len, methods)) <= 12 else 7.0
     draw = partial(_critical_difference, ranking, star(optimistic))

@@ -20,7 +20,7 @@ from selbench.tables.screening.groups import parted
 from selbench.tables.screening.ids import looks_like_id
 from selbench.tables.screening.screen import Screen
 from selbench.tables.screening.table import TypedTable
-from selbench.tables.screening.units import Candidate, Form
+from selbench.tables.screening.units import Candidate, Look
 from selbench.tables.table_options import TableOptions
 from selbench.tables.target import find_target, read_classes
 from selbench.tables.times import read_times
@@ -173,7 +173,7 @@ def _screen(
     if roles.groups:
         title = titles[roles.groups[0]]
         screen.groups = given_groups(screen.table.cells, roles.groups[0], options)
-        given = Candidate(title, screen.groups.astype(float), Form.ID, ordered=False)
+        given = Candidate(title, screen.groups.astype(float), Look.ID, ordered=False)
         screen.notes.append(
             f'Rows with the same "{title}" stay in one fold: {screen.groups.max() + 1:,} groups.'
         )

@@ -10,7 +10,7 @@ from selbench.analysis.claims import spread
 from selbench.api.arrays import Floats
 from selbench.api.blocks import Chart
 from selbench.commands.audit.ladder import Rung
-from selbench.display.formatting import metric_title, scale
+from selbench.display.formatting import metric_title, scale, starred_title
 from selbench.display.painting import COLOURS, FAINT, add_legend, line_style
 
 
@@ -37,7 +37,7 @@ def _claim(claim: float, metric: str, scores: Mapping[str, Floats], axes: Any) -
 def ladder_chart(claim: float, metric: str, rungs: Sequence[Rung], reached: Rung | None) -> Chart:
     lines = sum(max(len(rung.slips), 1.5) for rung in rungs)
     draw = partial(_ladder, claim, metric, rungs, reached)
-    return Chart("ladder", "The claim on the ladder of slips (* optimistic)", draw, 1.4 + lines / 7)
+    return Chart("ladder", starred_title("The claim on the ladder of slips"), draw, 1.4 + lines / 7)
 
 
 def _ladder(

@@ -14,7 +14,14 @@ from selbench.commands.audit.methods import is_about, settings_for
 from selbench.commands.audit.pictures import ladder_chart
 from selbench.commands.audit.telling import POSSIBILITIES, rung_name, slip_note
 from selbench.commands.audit.verdict import Audit, audit_of, reaches
-from selbench.display.formatting import metric_name, score_text, star, star_notes, trouble
+from selbench.display.formatting import (
+    metric_name,
+    score_text,
+    star,
+    star_notes,
+    starred_title,
+    trouble,
+)
 from selbench.display.published import published_cell
 from selbench.plan.experiment import Skipped, likeness
 from selbench.store.codec import to_json
@@ -67,9 +74,7 @@ class Audits(Shown):
         for number, (figure, audit) in enumerate(self.claims, 1):
             if audit.reached is not audit.ladder[0]:
                 chart = ladder_chart(audit.claim.value, audit.metric, audit.ladder, audit.reached)
-                yield replace(
-                    chart, name=f"ladder-{number}", title=f"{_name(figure)} (* optimistic)"
-                )
+                yield replace(chart, name=f"ladder-{number}", title=starred_title(_name(figure)))
         yield from trouble([], self.skipped)
 
 

@@ -17,7 +17,7 @@ from selbench.commands.study.setup_tables import datasets_table, settings_table
 from selbench.display.charts import result_charts
 from selbench.display.compared import Compared
 from selbench.display.effort import fairness
-from selbench.display.formatting import EMPTY, trouble
+from selbench.display.formatting import EMPTY, starred_title, trouble
 from selbench.display.many_results import counts_table, long_table
 from selbench.display.overview import provenance
 from selbench.display.published import published_cell
@@ -115,10 +115,9 @@ class Study(Shown):
 
     def _details(self) -> Iterator[Table]:
         for league in self._comparison.leagues:
-            starred = " (* optimistic)" if league.optimistic else ""
             counts = counts_table(league) if "counts" in self.view.show else None
             for table in filter(None, [long_table(league, self.view.show), counts]):
-                yield replace(table, title=table.title + starred)
+                yield replace(table, title=starred_title(table.title, league.optimistic))
 
     def _summary(self) -> Iterator[Block]:
         if self.outcome.results:

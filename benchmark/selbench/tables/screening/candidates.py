@@ -10,9 +10,9 @@ from selbench.tables.screening.ids import is_named_id, numeric_ids, stems, text_
 from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import (
     Candidate,
-    Form,
-    form_of_numbers,
-    form_of_text,
+    Look,
+    look_of_numbers,
+    look_of_text,
     shortlist,
 )
 
@@ -30,12 +30,12 @@ def candidates_of(table: TypedTable, ids: Collection[int], aside: list[int]) -> 
 def _feature(table: TypedTable, at: int) -> Candidate:
     values, names = table.X[:, at], table.categories.get(at)
     if is_named_id(table.names[at]):
-        form = Form.CODE
+        look = Look.CODE
     elif names is None:
-        form = form_of_numbers(values[table.profile.rows])
+        look = look_of_numbers(values[table.profile.rows])
     else:
-        form = form_of_text(names[: int(np.nanmax(values[: table.n_train], initial=-1)) + 1])
-    return Candidate(table.names[at], values, form, ordered=names is None, feature=at)
+        look = look_of_text(names[: int(np.nanmax(values[: table.n_train], initial=-1)) + 1])
+    return Candidate(table.names[at], values, look, ordered=names is None, feature=at)
 
 
 def _no_feature(table: TypedTable, j: int, is_id: bool) -> Iterator[Candidate]:
@@ -44,8 +44,8 @@ def _no_feature(table: TypedTable, j: int, is_id: bool) -> Iterator[Candidate]:
         values = cells.numbers[:, j]
         values = np.where(np.isin(values, numeric_marks(options)), np.nan, values)
         is_id = is_id or bool(numeric_ids(values[: table.n_train, None], [cells.names[j]], None))
-        form = Form.ID if is_id else form_of_numbers(values[table.profile.rows])
-        yield Candidate(title, values, form, ordered=True)
+        look = Look.ID if is_id else look_of_numbers(values[table.profile.rows])
+        yield Candidate(title, values, look, ordered=True)
         return
     labels = labels_of(cells, j, options)
     codes = labels.codes[: table.n_train]
@@ -53,9 +53,9 @@ def _no_feature(table: TypedTable, j: int, is_id: bool) -> Iterator[Candidate]:
     if not seen.names:
         return
     is_id = is_id or text_fault(cells.names[j], seen) == "an ID"
-    whole = Candidate(title, labels.values, Form.ID if is_id else form_of_text(seen.names), False)
+    whole = Candidate(title, labels.values, Look.ID if is_id else look_of_text(seen.names), False)
     yield whole
     if is_id:
         for stem in stems(labels.names, len(seen.names)):
             values = np.where(labels.codes < 0, np.nan, stem[labels.codes])
-            yield replace(whole, values=values, form=Form.PLAIN, part="stem")
+            yield replace(whole, values=values, look=Look.PLAIN, part="stem")

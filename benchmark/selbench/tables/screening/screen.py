@@ -15,7 +15,7 @@ from selbench.tables.screening.interpolation import interpolated_rows
 from selbench.tables.screening.likeness import Profile
 from selbench.tables.screening.stretches import count_stretches, smoothest, stretches
 from selbench.tables.screening.table import TypedTable
-from selbench.tables.screening.units import Candidate, Form, find_units, handed_out_by_class
+from selbench.tables.screening.units import Candidate, Look, find_units, handed_out_by_class
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class Screen:
         table = self.table
         candidates = candidates_of(table, ids, aside)
         units = find_units([given, *candidates] if given else candidates, table.profile)
-        found = [c for c in (*units.naming, *units.aliases) if c.form > Form.MEASURE]
+        found = [c for c in (*units.naming, *units.aliases) if c.look > Look.MEASURE]
         alike = self._removable(found)
         by_class = self._removable(
             [c for c in candidates if c not in found and handed_out_by_class(c, table.profile)]
@@ -154,7 +154,7 @@ class Screen:
                 f'Rows that share a {unit.part} of "{unit.title}" stay in one fold: '
                 f"{self.groups.max() + 1:,} groups."
             )
-            if unit.form < Form.ID and unit.part == "value":
+            if unit.look < Look.ID and unit.part == "value":
                 said += " If they are independent, give dataset.grouping=false."
             self.notes.append(said)
 

@@ -24,7 +24,7 @@ _SHORTLIST, _OUTERMOST, _CELLS_MEASURED = 30, 10, 100_000
 _SERIAL = re.compile(r"\d{3}")
 
 
-class Form(IntEnum):
+class Look(IntEnum):
     """How much a column looks like an ID, before its rows are compared."""
 
     MEASURE = 0
@@ -39,7 +39,7 @@ class Candidate:
 
     title: str
     values: Floats
-    form: Form
+    look: Look
     ordered: bool
     feature: int | None = None
     part: str = "value"
@@ -58,19 +58,19 @@ class Units:
     doubtful: list[Candidate]
 
 
-def form_of_numbers(values: Floats) -> Form:
+def look_of_numbers(values: Floats) -> Look:
     values = np.unique(values[~np.isnan(values)])
     if not len(values) or (values != values.round()).any() or values[0] < 0:
-        return Form.MEASURE
+        return Look.MEASURE
     if values[0] >= 1000 and values[-1] > 2100:
-        return Form.CODE
+        return Look.CODE
     # Ages, heights and pulses: small, with gaps, and not counted from the start.
     with_gaps = len(values) < 0.9 * (np.ptp(values) + 1)
-    return Form.MEASURE if with_gaps and values[0] >= 10 and values[-1] <= 250 else Form.PLAIN
+    return Look.MEASURE if with_gaps and values[0] >= 10 and values[-1] <= 250 else Look.PLAIN
 
 
-def form_of_text(names: list[str] | tuple[str, ...]) -> Form:
-    return Form.CODE if all(map(_SERIAL.search, names[:100])) else Form.PLAIN
+def look_of_text(names: list[str] | tuple[str, ...]) -> Look:
+    return Look.CODE if all(map(_SERIAL.search, names[:100])) else Look.PLAIN
 
 
 def shortlist(X: Floats, profile: Profile) -> list[int]:
@@ -106,11 +106,11 @@ def find_units(candidates: list[Candidate], profile: Profile) -> Units:
     def holds(outer: Candidate, inner: Candidate) -> bool:
         return not parted(groups[inner], groups[outer])
 
-    def merit(c: Candidate) -> tuple[bool, bool, bool, Form, float]:
+    def merit(c: Candidate) -> tuple[bool, bool, bool, Look, float]:
         found = measured.get(c)
         alike = found is not None and _is_alike(c, found)
         pure = found is not None and found.purity >= 0.9
-        return alike, c.form > Form.MEASURE, pure, c.form, found.same if found else 0.0
+        return alike, c.look > Look.MEASURE, pure, c.look, found.same if found else 0.0
 
     first = max(passing, key=merit)
     finer = [c for c in passing if holds(first, c) and merit(c)[:2] >= merit(first)[:2]]
@@ -121,7 +121,7 @@ def find_units(candidates: list[Candidate], profile: Profile) -> Units:
         if c is last or not holds(c, last):
             continue
         if holds(last, c):
-            if c.form >= Form.CODE or not c.ordered:
+            if c.look >= Look.CODE or not c.ordered:
                 aliases.append(c)
             continue
         thinned = profile.take(first_rows(groups[last]))
@@ -134,13 +134,13 @@ def find_units(candidates: list[Candidate], profile: Profile) -> Units:
 
 def handed_out_by_class(candidate: Candidate, profile: Profile) -> bool:
     """Whether a column is a serial number whose size tells the class, and nothing else."""
-    if not candidate.ordered or candidate.form not in (Form.PLAIN, Form.CODE):
+    if not candidate.ordered or candidate.look not in (Look.PLAIN, Look.CODE):
         return False
     values = candidate.values[profile.rows]
     known = np.flatnonzero(~np.isnan(values))
     values, y = values[known], profile.y[known]
     distinct = np.unique(values)
-    share, fewest = (0.85, 20) if candidate.form == Form.CODE else (0.95, 50)
+    share, fewest = (0.85, 20) if candidate.look == Look.CODE else (0.95, 50)
     if len(distinct) < max(share * len(known), fewest):
         return False
     places = values.argsort().argsort()[:, None].astype(float)
@@ -170,9 +170,9 @@ def _others(candidate: Candidate, profile: Profile) -> Profile:
 def _measure(candidate: Candidate, profile: Profile) -> Likeness | None:
     values = candidate.values[profile.rows]
     distinct = len(np.unique(values))
-    if distinct < (3 if candidate.form >= Form.CODE else _FEWEST_UNITS):
+    if distinct < (3 if candidate.look >= Look.CODE else _FEWEST_UNITS):
         return None
-    if candidate.form == Form.MEASURE and distinct > 0.75 * len(values):
+    if candidate.look == Look.MEASURE and distinct > 0.75 * len(values):
         return None
     return likeness(values, candidate.ordered, _others(candidate, profile))
 
@@ -185,7 +185,7 @@ def _names_units(candidate: Candidate, found: Likeness | None) -> bool:
         if found is None:
             return False
         return found.purity > 0.999 and found.values >= 10 and found.rows_a_value >= 2
-    if candidate.form != Form.ID:
+    if candidate.look != Look.ID:
         return False
     # One value that two rows share is a namesake.
     return bool(10 <= candidate.groups.max() + 1 < len(candidate.groups) - 1)
@@ -200,14 +200,14 @@ def _is_alike(candidate: Candidate, found: Likeness) -> bool:
     # No category has a mere handful of rows, all of one class, time after time.
     handfuls = found.values >= _MANY_UNITS and 1.3 <= found.rows_a_value <= _HANDFUL
     erratic = found.near_purity < 0.5 and found.commonest < 0.25
-    if pure and handfuls and erratic and candidate.form > Form.MEASURE and found.own > found.error:
+    if pure and handfuls and erratic and candidate.look > Look.MEASURE and found.own > found.error:
         return True
     if found.near > found.same / 2 and found.own < 0.3:
         return False
     # A count that is mostly 0 has one value unlike its neighbours, and is no ID for that.
-    if found.commonest > 0.4 and found.own < 0.2 and candidate.form < Form.ID:
+    if found.commonest > 0.4 and found.own < 0.2 and candidate.look < Look.ID:
         return False
-    if candidate.form == Form.MEASURE:
+    if candidate.look == Look.MEASURE:
         needed = 0.25 if pure else 0.5
     elif _has_many_small_units(found):
         needed = 0.03 if tied else 0.25
@@ -217,7 +217,7 @@ def _is_alike(candidate: Candidate, found: Likeness) -> bool:
         needed = 0.06
     elif found.is_scale:
         return False
-    elif candidate.form >= Form.CODE:
+    elif candidate.look >= Look.CODE:
         needed = 0.2 if tied else 0.35
     else:
         needed = 0.35 if tied else 0.5
@@ -231,5 +231,5 @@ def _has_many_small_units(found: Likeness) -> bool:
 def _is_doubtful(candidate: Candidate, found: Likeness) -> bool:
     """Whether a feature's many values each have one class, while nothing else marks them as IDs."""
     many_small = _has_many_small_units(found)
-    labels_only = not candidate.ordered or candidate.form == Form.CODE
+    labels_only = not candidate.ordered or candidate.look == Look.CODE
     return many_small and labels_only and found.repeated >= 0.5 and found.purity >= 0.95
