@@ -63,7 +63,6 @@ def test_the_fixtures_cover_every_built_in_classifier():
     assert built_in - {"sklearn"} == {options["name"] for options in CLASSIFIERS.values()}
 
 
-@pytest.mark.slow
 def test_a_test_set_trains_nothing():
     train, test = patients(), patients(50, seed=1).assign(pain="burning")
     with_test = fit(train, test=test, protocol="given", out="m.model")

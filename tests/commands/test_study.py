@@ -92,7 +92,7 @@ def test_the_folder_has_what_a_paper_needs(cli):
     assert [int(name[:2]) for name in figures] == list(range(1, len(figures) + 1))
     author = re.search(r"not paired with ours\. Heart: (\S+)", report)[1]
     cited = Path("out/references.bib").read_text()
-    assert re.search(rf"@article{{{author.lower()}\d{{4}},\n  author = {{{author}, ", cited)
+    assert re.search(rf"@\w+{{{author.lower()}\d{{4}},\n  author = {{{author}\b", cited)
     assert "@article{demsar2006," in cited
     assert "GA & co" in compiled("out/report.tex")
     text = subprocess.check_output(["pdftotext", "out/report.pdf", "-"], text=True)

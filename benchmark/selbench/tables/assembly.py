@@ -12,7 +12,7 @@ from selbench.api.options import Column
 from selbench.api.positive import usual_positive
 from selbench.tables.cells import RawTable
 from selbench.tables.declared import AN_ID, DATES
-from selbench.tables.differences import differences, summarise
+from selbench.tables.differences import TEST_FILE, differences, summarise
 from selbench.tables.features import Features
 from selbench.tables.given import given_folds, given_groups
 from selbench.tables.remainder import Remainder
@@ -113,7 +113,8 @@ def assemble(
 
 def bears_on_the_score(note: str) -> bool:
     """Say whether a note must go wherever the score goes. Such a note quotes no cell."""
-    return note.startswith("Warning: ") or note == _NOT_SCREENED
+    quotes_cells = note.startswith(f"Warning: {TEST_FILE}")
+    return note == _NOT_SCREENED or (note.startswith("Warning: ") and not quotes_cells)
 
 
 def _roles(cells: RawTable, options: TableOptions) -> _Roles:

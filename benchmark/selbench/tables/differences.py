@@ -9,6 +9,7 @@ from selbench.api.arrays import Floats
 from selbench.api.errors import listing
 
 _SHARES = (0, 0.05, 0.25, 0.5, 0.75, 0.95, 1)
+TEST_FILE = "the test file"
 _MOST_CODES, _ENOUGH_ROWS, _OTHER_SPREAD = 6, 20, 4
 
 
@@ -52,7 +53,7 @@ def differences(
     training: Sequence[ColumnSummary],
     X: Floats,
     categories: Mapping[int, Sequence[str]],
-    where: str = "the test file",
+    where: str = TEST_FILE,
 ) -> list[str]:
     """Return a warning for each way in which the rows `X` differ. Its columns match `training`."""
     unknown, empty, rescaled = [], [], []
