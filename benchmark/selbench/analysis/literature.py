@@ -22,7 +22,7 @@ from selbench.tables.table_options import ReadOptions
 
 @dataclass(frozen=True, eq=False)
 class Published:
-    citation: str = option(REQUIRED, "how a table names the source, such as Smith 2020")
+    citation: str = option(REQUIRED, "how a table names the source, such as Hussein 2018")
     dataset: str = option(REQUIRED, "a built-in name, or your file's name")
     method: str = option(REQUIRED, "the method, in a few words")
     value: str | float = option(REQUIRED, "as printed: 84.1% or 0.841")
