@@ -9,6 +9,7 @@ import numpy as np
 from selbench.analysis.comparison import Comparison
 from selbench.analysis.literature import Literature, Published, nearest
 from selbench.analysis.result import Result
+from selbench.analysis.roc import roc_curve
 from selbench.api.blocks import Chart
 from selbench.api.predictions import pool
 from selbench.display.formatting import metric_title, scale
@@ -102,10 +103,8 @@ def _sizes(panel: Panel) -> None:
 
 
 def _roc_curve(result: Result) -> Any:
-    from sklearn.metrics import roc_curve
-
     rows = pool(result.predictions)
-    return roc_curve(rows.truth == rows.positive, rows.probabilities[0, :, rows.positive])[:2]
+    return roc_curve(rows.truth == rows.positive, rows.probabilities[0, :, rows.positive])
 
 
 def _area(result: Result) -> str:
