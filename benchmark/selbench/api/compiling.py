@@ -20,12 +20,17 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls. A read-only install uses the user's cache folder."""
     from numba import njit
 
+    from selbench.api.kernel_cache import LoadOnlyCache
+
     # numba notices an edit to the function's own file, but not to the steps that it imports.
     function.__qualname__ += f"_{_steps_digest(function)}"
     compiled = njit(nogil=True, error_model="numpy")(function)
     # With no writable folder at all, each process compiles for itself.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        if function.__module__.startswith("selbench_plugins."):
+            compiled._cache = LoadOnlyCache(function)
+        else:
+            compiled.enable_caching()
     return cast(F, compiled)
 
 

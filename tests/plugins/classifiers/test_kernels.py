@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -200,6 +201,23 @@ def test_a_flag_in_just_a_tenth_of_a_class_is_not_rare_however_it_is_coded(codin
 )
 def test_scikit_learns_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.slow
+def test_every_cached_kernel_runs_in_a_process_that_never_readies_the_compiler():
+    code = """
+        import sys, selbench
+        work = [{"classifier": c} for c in ("tree", "knn", "kmeans", "logistic", "lda", "svm")]
+        work += [{"selector": s} for s in ("lasso", {"name": "boruta", "rounds": 2})]
+        for ranker in ("mrmr", "relieff", "mutual_information"):
+            work.append({"selector": {"name": "top_k", "k": 2, "ranker": ranker}})
+        quick = {"selector": "none", "classifier": "naive_bayes", "protocol": "split", "workers": 1}
+        print([selbench.run(dataset="wine", **quick | own).score.mean for own in work])
+        print("numba.np.arraymath" in sys.modules)
+    """
+    command = [sys.executable, "-c", textwrap.dedent(code)]
+    first, again = (subprocess.check_output(command, text=True).splitlines() for _ in range(2))
+    assert again == [first[0], "False"]
 
 
 @pytest.mark.slow
