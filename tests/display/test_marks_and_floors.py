@@ -55,7 +55,7 @@ def test_a_subset_that_is_no_better_than_guessing_is_no_finding():
     search = {"selector": "ga", "classifier": "naive_bayes", "budget": 60, "final_subset": True}
     for rows, is_finding in ((noise(0, 100, 30), False), (data("wine"), True)):
         text = selbench.render(run(rows, **search), "markdown")
-        assert ("do not report them as a finding" not in text) == is_finding
+        assert ("this subset is not a finding" not in text) == is_finding
 
 
 def test_the_best_published_loss_is_the_lowest():

@@ -141,7 +141,7 @@ def _to_take_away(result: Result, selected: list[int]) -> str:
         said = f"It keeps {size}. The subset that was tested, and the one to take away: {names}."
     floor = majority_score(result)
     if floor is not None and result.score.low <= floor:
-        said += " The score is not clearly above guessing, so do not report them as a finding."
+        said += " The score is not clearly above guessing, so this subset is not a finding."
     return said
 
 
