@@ -11,6 +11,7 @@ from selbench.api.errors import UserError, listing
 from selbench.api.options import Column
 from selbench.api.positive import usual_positive
 from selbench.tables.cells import RawTable
+from selbench.tables.date_columns import dates_among, found_times, named_times
 from selbench.tables.declared import AN_ID, DATES
 from selbench.tables.differences import TEST_FILE, differences, summarise
 from selbench.tables.features import Features
@@ -23,9 +24,7 @@ from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import Candidate, Look
 from selbench.tables.table_options import TableOptions
 from selbench.tables.target import find_target, read_classes
-from selbench.tables.times import read_times
 
-_MOST_DATE_COLUMNS, _MOST_DROPPED_EXAMINED = 5, 40
 _NOT_SCREENED = (
     "dataset.grouping=false: rows that belong together, such as a patient's or copies, were not "
     "looked for. If there are any, the score flatters."
@@ -178,13 +177,13 @@ def _screen(
         screen.notes.append(
             f'Rows with the same "{title}" stay in one fold: {screen.groups.max() + 1:,} groups.'
         )
-    dates = [*left_out.get(DATES, ()), *_dates_among(screen.table, aside)]
+    dates = [*left_out.get(DATES, ()), *dates_among(screen.table, aside)]
     unused = [j for why, found in left_out.items() if why not in (AN_ID, "empty") for j in found]
     others = [j for j in (*aside, *unused) if j not in (*dates, *roles.time)]
     screen.find_units(left_out.get(AN_ID, []), others, given)
     _require_features(screen)
-    named = {j: [_named_times(screen.table, j)] for j in roles.time}
-    dated = named or _found_times(screen, dates)
+    named = {j: [named_times(screen.table, j)] for j in roles.time}
+    dated = named or found_times(screen, dates)
     if options.grouping:
         screen.keep_copies_together()
         stretched = any(screen.keep_stretches_together(titles[j], dated[j]) for j in dated)
@@ -193,56 +192,6 @@ def _screen(
     screen.warn_of_giveaways()
     orders = [times for readings in dated.values() for times in readings]
     return orders[0] if len(orders) == 1 and (named or len(dates) == 1) else None
-
-
-def _dates_among(table: TypedTable, columns: list[int]) -> list[int]:
-    """Return the columns that would have been left out as dates, had they been offered."""
-    found, head = [], table.cells.take(np.arange(len(table.y)) < min(table.n_train, 200))
-    for j in columns[:_MOST_DROPPED_EXAMINED]:
-        try:
-            found += Features(head, table.options, [j], set(), set(), []).left_out[DATES]
-        except UserError:
-            continue  # A dropped column may hold anything.
-    return found
-
-
-def _named_times(table: TypedTable, column: int) -> Floats:
-    (times, *_), fault = read_times(table.cells, column, table.options)
-    if fault:
-        raise UserError(fault)
-    if np.isnan(times).any():
-        place = table.cells.place(int(np.isnan(times).argmax()), column)
-        raise UserError(f"{place} is empty; with dataset.time every row needs a date")
-    return times
-
-
-def _found_times(screen: Screen, dates: list[int]) -> dict[int, list[Floats]]:
-    """Return each order of time that each column of dates allows."""
-    table, found = screen.table, {}
-    for j in dates[:_MOST_DATE_COLUMNS]:
-        readings, fault = read_times(table.cells, j, table.options)
-        # A row without a date counts as the earliest, so protocol=temporal never tests it.
-        found[j] = [np.nan_to_num(t, nan=np.nanmin(t)) for t in readings if not np.isnan(t).all()]
-        if fault:
-            screen.notes.append(f"{fault}.")
-            screen.notes.append(_doubt_of_order(table.titles[j], len(found[j])))
-    if len(dates) > 1:
-        screen.notes.append(
-            "Several columns hold dates, so protocol=temporal goes by the order of the rows unless "
-            "dataset.time names one."
-        )
-    return {j: readings for j, readings in found.items() if readings}
-
-
-def _doubt_of_order(title: str, readings: int) -> str:
-    if readings == 1:
-        return f'Warning: rows whose "{title}" cannot be read count as the earliest.'
-    if readings:
-        return f'Warning: "{title}" allows two orders, so protocol=temporal does not go by it.'
-    return (
-        f'Warning: "{title}" cannot be read, so the rows were not put in order of time. If rows '
-        "near in time are alike, that flatters the score."
-    )
 
 
 def _require_features(screen: Screen) -> None:
