@@ -146,8 +146,9 @@ def best_cut_of_many(column: Any, node: Node, work: Any, bar: float) -> tuple[fl
         table[rank * k + (packed[i] >> 32)] += packed[i] & 0xFFFFFFFF
     count = _occupied_ranks(here, size, n_ranks, work)
     step = 64 if count * k > 4 * size else 1
-    for i in range(size if step > 1 else 0):
-        by_rank[here[i]] |= 1 << ((packed[i] >> 32) & 63)
+    if step > 1:
+        for i in range(size):
+            by_rank[here[i]] |= 1 << ((packed[i] >> 32) & 63)
     mass, squares, cut = 0.0, 0.0, -1
     for c in range(k):
         total = totals[c] * weights[c]

@@ -90,9 +90,8 @@ def _cells(origin: str, text: str) -> RawTable:
 def _add_unsplit(table: DeclaredTable, text: str, skipped: int) -> bool:
     """Add all rows at once, if they are clean. That spares splitting each into its cells."""
     separator, lines = _separator(text), text.split("\n")
-    numbers = [n for n, line in enumerate(lines, 1) if line.replace(separator, "").strip()][
-        skipped:
-    ]
+    filled = [n for n, line in enumerate(lines, 1) if line.replace(separator, "").strip()]
+    numbers = filled[skipped:]
     rows = (lines[number - 1] for number in numbers)
     return '"' not in text and table.add_quickly(numbers, rows, separator, _ANY_CELL)
 

@@ -95,7 +95,7 @@ def _overview(entries: list[Entry]) -> Iterator[Table]:
     ]
     note = "selbench plugins list KIND says what each is, and NAME explains one's options."
     yield Table("Components", ["kind", "names"], rows, [note])
-    if added := [entry for entry in entries if entry.origin != "selbench"]:
+    if added := [entry for entry in entries if not entry.is_built_in]:
         rows = [[Cell(e.kind), Cell(e.name), Cell(_origin(e)), Cell(e.summary)] for e in added]
         yield Table("From plugins", ["kind", "name", "origin", "what it is"], rows)
 
@@ -103,7 +103,7 @@ def _overview(entries: list[Entry]) -> Iterator[Table]:
 def _summaries(kind: str, entries: list[Entry]) -> Table:
     rows = []
     for entry in sorted(entries, key=lambda entry: entry.name):
-        origin = "" if entry.origin == "selbench" else f" From {_origin(entry)}."
+        origin = "" if entry.is_built_in else f" From {_origin(entry)}."
         rows.append([Cell(entry.name), Cell(f"{entry.summary}{origin}".strip())])
     note = "selbench plugins list NAME explains one's options."
     return Table(kind, ["name", "what it is"], rows, [note])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from selbench.tables.columns import Labels, labels_of, numeric_marks, words_of
+from selbench.tables.declared import AN_ID
 from selbench.tables.screening.ids import is_named_id, numeric_ids, stems, text_fault
 from selbench.tables.screening.table import TypedTable
 from selbench.tables.screening.units import (
@@ -52,7 +53,7 @@ def _no_feature(table: TypedTable, j: int, is_id: bool) -> Iterator[Candidate]:
     seen = Labels(codes, labels.names[: codes.max() + 1])
     if not seen.names:
         return
-    is_id = is_id or text_fault(cells.names[j], seen) == "an ID"
+    is_id = is_id or text_fault(cells.names[j], seen) == AN_ID
     whole = Candidate(title, labels.values, Look.ID if is_id else look_of_text(seen.names), False)
     yield whole
     if is_id:

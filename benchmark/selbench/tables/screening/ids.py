@@ -7,6 +7,7 @@ import numpy as np
 from selbench.api.arrays import Floats, Ints
 from selbench.api.dataset import code_by_appearance
 from selbench.tables.columns import Labels
+from selbench.tables.declared import AN_ID
 
 _ID = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|id[\W_].*|identifier|mrn|unnamed: ?\d+"
@@ -45,7 +46,7 @@ def numeric_ids(X: Floats, names: list[str], first: int | None) -> dict[int, str
         if distinct == n and _counts_rows(values, rising == 1):
             found[j] = "row numbers"
         elif _is_id(names[j], distinct, len(values)) or (bare and distinct >= _NEARLY_ALL * n):
-            found[j] = "an ID"
+            found[j] = AN_ID
     return found
 
 
@@ -57,7 +58,7 @@ def text_fault(name: str, labels: Labels) -> str | None:
     if wordy and (scattered or distinct > 2 * _FEW):
         return "free text"
     if scattered or _is_id(name, distinct, rows):
-        return "an ID"
+        return AN_ID
     return f"over {_MOST_CATEGORIES:,} categories" if distinct > _MOST_CATEGORIES else None
 
 
