@@ -8,7 +8,7 @@ import pytest
 
 import selbench
 from conftest import ROOT, run
-from screened import KNN, independent, said, same_partition, visits, warnings_of
+from screened import KNN, independent, keel, said, same_partition, visits, warnings_of
 from selbench import dataset_of
 
 TRIAL = runpy.run_path(str(ROOT / "perf/screening.py"))
@@ -125,6 +125,22 @@ def test_numbers_handed_out_class_by_class_are_ids_and_measurements_are_not():
     )
     assert found.features[6:] == ("platelets",)
     assert "dataset.keep" in said(found)
+
+
+def test_a_measurement_that_marks_out_alike_rows_groups_them_and_stays_a_feature():
+    """Cars with one size of engine are one model. The size also goes with weight and power."""
+    cars = keel("automobile")
+    assert cars.n_features == 25
+    assert same_partition(cars.groups, cars.X[:, cars.features.index("Engine-size")])
+
+
+def test_a_patients_number_that_goes_with_the_year_is_still_an_id():
+    table, who = visits()
+    first_rows = np.unique(who, return_index=True)[1]
+    number = np.argsort(np.argsort(table["outcome"].to_numpy()[first_rows], kind="stable"))[who]
+    found = dataset_of(table.assign(qzx=7 * number + 300, year=1990 + number / 2))
+    assert same_partition(found.groups, who)
+    assert "qzx" not in found.features
 
 
 def test_distinct_ages_in_a_small_table_are_no_row_numbers():

@@ -9,7 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import selbench
 from conftest import run
-from screened import KNN, independent, said
+from screened import KNN, independent, keel, said
 from selbench import dataset_of
 
 
@@ -70,6 +70,71 @@ def test_real_rows_that_lie_on_lines_are_kept():
     ]
     for X, y in tables:
         assert dataset_of(X, y).n_rows == len(y)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("page-blocks", 5472), ("page-blocks0", 5472), ("kddcup-guess_passwd_vs_satan", 1642)],
+)
+def test_public_tables_whose_columns_follow_from_one_count_keep_their_rows(name, rows):
+    """A ruled line on a page is one pixel high and all black; each login adds one to a count."""
+    found = keel(name)
+    assert found.n_rows == rows
+    largest, second = np.argsort(-found.class_counts)[:2]
+    others = np.flatnonzero(found.y == largest)[: found.class_counts[second]]
+    even = found.take(np.r_[others, np.flatnonzero(found.y == second)])
+    assert dataset_of(even.X, even.y).n_rows == even.n_rows
+
+
+def test_a_mixture_design_is_kept():
+    """Each blend has equal shares of some ingredients, so many lie between two others."""
+    used = np.indices([2] * 7).reshape(7, -1).T[1:]
+    shares = (used / used.sum(axis=1, keepdims=True)).round(3)
+    assert dataset_of(shares, np.arange(127) % 9 == 0).n_rows == 127
+
+
+def answers(rng, rows=400):
+    """Return a few small whole numbers for each row, and a rare class that they say nothing of."""
+    return rng.integers(4, size=(rows, 5)).astype(float), (np.arange(rows) % 5 == 0).astype(int)
+
+
+@pytest.mark.parametrize("ratio", [0.5, 1.0])
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_unrounded_rows_among_whole_numbers_are_left_out(ratio, precision):
+    real, y = answers(np.random.default_rng(0))
+    X, y = SMOTE(sampling_strategy=ratio, random_state=0).fit_resample(real.astype(precision), y)
+    found = dataset_of(X, y)
+    is_made = (X.round() != X).any(axis=1)
+    assert is_made.sum() > 0.9 * (len(X) - len(real))
+    assert (found.X.round() != found.X).any(axis=1).sum() <= 0.02 * is_made.sum()
+    assert set(map(tuple, real)) <= set(map(tuple, found.X))
+
+
+def test_made_rows_are_found_though_the_largest_values_are_whole():
+    rng = np.random.default_rng(0)
+    y = (np.arange(400) % 4 == 0).astype(int)
+    real = (rng.normal(60, 12, (400, 5)) - 15 * y[:, None]).round()
+    X, y = SMOTE(sampling_strategy=0.5, random_state=0).fit_resample(real, y)
+    assert abs(dataset_of(X.round(2), y).n_rows - 400) <= 5
+
+
+def test_real_rows_with_many_decimals_are_kept():
+    rng = np.random.default_rng(0)
+    y = (np.arange(600) % 3 == 0).astype(int)
+    whole, some = rng.normal(170, 15, (600, 6)).round(), rng.random((600, 1)) < 0.4
+    noise, first_two = rng.random((600, 6)), np.arange(6) < 2
+    some_ill = some & (y[:, None] == 1)
+    tables = {
+        "filled in": whole + noise * (rng.random((600, 6)) < 0.1),
+        "filled in, among answers": whole % 4 + noise * (rng.random((600, 6)) < 0.05),
+        "filled in, for the ill alone": whole + noise * some_ill * (np.arange(6) == 0),
+        "a dose that no control gets": np.where(first_two, noise * some_ill, whole),
+        "converted from pounds": np.where(first_two & some_ill, whole * 0.45359237, whole),
+        "vast": (whole + noise) * 1e305,
+        "a finer instrument": whole + noise.round(2) * some_ill,
+    }
+    for name, X in tables.items():
+        assert dataset_of(X, y).n_rows == 600, name
 
 
 def test_the_commonest_answers_are_no_copies_but_oversampled_ones_are():

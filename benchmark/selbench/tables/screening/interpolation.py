@@ -8,8 +8,9 @@ import numpy as np
 from selbench.api.arrays import Floats, Ints, Mask
 from selbench.api.errors import UserError
 from selbench.tables.screening.copies import equal_rows
+from selbench.tables.screening.curves import are_real, has_many_lines
+from selbench.tables.screening.decimals import too_finely_written
 from selbench.tables.screening.groups import first_rows
-from selbench.tables.screening.likeness import squared_distances
 from selbench.tables.screening.lines import Axes, Points, evidence, lines_through
 
 MOST_ROWS_OF_A_CLASS = 20_000
@@ -20,13 +21,23 @@ _BITS, _UNLIKELY, _BEYOND_LUCK = (2, 4, 6, 8, 10, 13, 16, 20, 40), 13, 20
 
 
 class _Probed(NamedTuple):
-    rows: Ints
+    # Each row, between the two others that fit it best.
+    lines: Ints
     exact: Floats
     rough: Floats
 
 
 def interpolated_rows(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
-    """Mark the rows that were made from other rows.
+    """Mark the rows that were made from other rows."""
+    made = too_finely_written(X, y, nominal)
+    if not made.any():
+        return _rows_on_lines(X, y, nominal)
+    made[~made] = _rows_on_lines(X[~made], y[~made], nominal)
+    return made
+
+
+def _rows_on_lines(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
+    """Mark the rows that lie between two others, in each class that has too many such rows.
 
     Real rows lie on lines too, where columns are few or coarse. A class that oversampling left
     alone shows how often, and so does a smooth cloud of the class's shape. It must exceed both.
@@ -44,7 +55,7 @@ def interpolated_rows(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
         return made
     count = int(np.clip(1_000_000 // len(y), 30, 200))
     probes = [_probe(points.take(rows), count, anchors, 1 if large else 8) for rows in classes]
-    for rows, (probed, exact, rough) in zip(classes, probes, strict=True):
+    for rows, (lines, exact, rough) in zip(classes, probes, strict=True):
         others = [
             probe.exact
             for other, probe in zip(classes, probes, strict=True)
@@ -55,12 +66,14 @@ def interpolated_rows(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
         smooth = _probe(axes.smoothed(points.take(rows)), count, anchors, 1 if large else 8).exact
         evened = sum(len(other) == len(rows) for other in classes) > 1
         bits = _bits_needed(exact, rough, others, smooth, evened)
-        on_lines = probed[exact >= _BEYOND_LUCK]
-        if not bits and len(on_lines) < 3:
+        telling = exact >= (bits or _BEYOND_LUCK)
+        if not bits and telling.sum() < 3:
+            continue
+        if are_real(points.take(rows), lines[telling], exact[telling]):
             continue
         if len(rows) <= MOST_ROWS_OF_A_CLASS:
             made[rows] = _made_in_class(points, rows, bits)
-        elif bits or _has_many_lines(points.take(rows), on_lines):
+        elif bits or has_many_lines(points.take(rows), lines[telling, 1]):
             raise UserError(
                 f"a class of {len(rows):,} rows holds rows made by interpolation, as SMOTE makes "
                 f"them, and they can be picked out of {MOST_ROWS_OF_A_CLASS:,} at most; give the "
@@ -73,8 +86,10 @@ def _probe(points: Points, count: int, anchors: int, tries: int) -> _Probed:
     """Return the evidence that each of some rows lies between two others: exactly, and roughly."""
     rows = np.random.default_rng(0).choice(len(points), min(len(points), count), replace=False)
     first, second = lines_through(points, rows, anchors, tries)
-    exact, rough = (evidence(points, first, rows, second, slack).max(axis=1) for slack in (1, 4))
-    return _Probed(rows, exact, rough)
+    exact, rough = (evidence(points, first, rows, second, slack) for slack in (1, 4))
+    best = np.arange(len(rows)), exact.argmax(axis=1)
+    lines = np.column_stack([first[best], rows, second[best]])
+    return _Probed(lines, exact[best], rough.max(axis=1))
 
 
 def _bits_needed(
@@ -106,19 +121,6 @@ def _bits_needed(
             if excess >= max(0.25, 3.5 / len(exact) ** 0.5, luck(bits) / 2):
                 return bits
     return None
-
-
-def _has_many_lines(points: Points, rows: Ints) -> bool:
-    """Whether the lines that these rows lie on are many and short, and not one line or curve.
-
-    Around a row of a curve, even the nearest fiftieth of all rows runs in one direction.
-    """
-    straightness = []
-    for distances in squared_distances(points.scaled[rows], points.scaled):
-        around = points.scaled[np.argsort(distances)[: len(points) // 50]]
-        spreads = np.linalg.eigvalsh(np.cov(around.T))
-        straightness.append(spreads[-1] / spreads.sum() if spreads.any() else 1.0)
-    return bool(np.median(straightness) < 0.8)
 
 
 def _made_in_class(points: Points, rows: Ints, bits: int | None) -> Mask:

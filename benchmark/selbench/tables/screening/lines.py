@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from selbench.api.arrays import Floats, Ints
+from selbench.api.arrays import Floats, Ints, Mask
 from selbench.tables.screening.likeness import smooth_cloud, squared_distances
 
-_BLOCK = 2000
+_BLOCK, _MOST_DIGITS, _STRAYS = 2000, 7, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,15 +126,8 @@ def evidence(
     `slack` is how many steps of rounding a row may be off. A row at an end, as a near copy is, lies
     on any line from there, so it only counts with `at_ends`.
     """
-    start = points.steps(first)
-    length, part = points.steps(second) - start, points.steps(rows[:, None]) - start
-    known = ~np.isnan(length + part)
-    part = np.where(known, np.where(length < 0, -part, part), 0)
-    length = np.where(known, abs(length), 0) + 1e-9
-    # Each column allows a range of places along the line, and one place must suit them all.
-    earliest = np.maximum(((part - slack) / length).max(axis=-1), 0)
-    latest = np.minimum(((part + slack) / length).min(axis=-1), 1)
-    on_line = earliest <= latest
+    part, length = _offsets(points, first, rows, second)
+    on_line = _fits(part, length, slack)
     if not at_ends:
         on_line &= (abs(part).max(axis=-1) > 1.5) & (abs(length - part).max(axis=-1) > 1.5)
     bits = np.log2(np.maximum(length / 2, 1))
@@ -142,17 +135,47 @@ def evidence(
     return np.where(on_line, bits.sum(axis=-1) - bits.max(axis=-1), 0.0)
 
 
+def lie_between(points: Points, first: Ints, rows: Ints, second: Ints) -> Mask:
+    """Whether rows lie on their lines within rounding, by luck or not."""
+    return _fits(*_offsets(points, first, rows, second), slack=1)
+
+
+def _offsets(points: Points, first: Ints, rows: Ints, second: Ints) -> tuple[Floats, Floats]:
+    """Return the steps from the first end to the row, and to the second end, which are above 0."""
+    start = points.steps(first)
+    length, part = points.steps(second) - start, points.steps(rows[:, None]) - start
+    known = ~np.isnan(length + part)
+    part = np.where(known, np.where(length < 0, -part, part), 0)
+    return part, np.where(known, abs(length), 0) + 1e-9
+
+
+def _fits(part: Floats, length: Floats, slack: float) -> Mask:
+    """Each column allows a range of places along the line, and one place must suit them all."""
+    earliest = np.maximum(((part - slack) / length).max(axis=-1), 0)
+    latest = np.minimum(((part + slack) / length).min(axis=-1), 1)
+    return np.asarray(earliest <= latest)
+
+
 def _step(column: Floats) -> float:
     """Return how far rounding may have moved a column's values, or infinity if it has few."""
     values = np.unique(column[~np.isnan(column)])
     if len(values) < 5 or not 1e-100 < abs(values).max() < 1e100:
         return np.inf
+    sizes = np.sort(abs(values[values != 0]))
+    powers = 10.0 ** np.floor(np.log10(sizes))
     # With a fixed count of digits, the largest values are the coarsest.
-    largest = np.sort(abs(values))[-max(5, len(values) // 20) :]
-    units = 10.0 ** (np.floor(np.log10(largest[-1])) - np.arange(7))
-    multiples = largest[:, None] / units
-    fits = (abs(multiples - multiples.round()) < 1e-7 * multiples + 1e-9).all(axis=0)
+    of_largest = _units(sizes[-max(5, len(values) // 20) :], powers[-1]).min()
+    # But those may all be real, and the made ones finer. A few fine values are filled-in means.
+    of_finest = np.sort(_units(sizes, powers) / powers)[: _STRAYS + 1][-1] * powers[-1]
     # Values that were scaled after rounding still lie on a grid, whose step recurs.
     gaps = np.sort(np.diff(values))
     grid = gaps[0] if gaps[2] < 1.01 * gaps[0] else 0
-    return float(max(2e-7 * largest[-1], grid, units[fits].max(initial=0)))
+    return float(max(2e-7 * sizes[-1], grid, min(of_largest, of_finest)))
+
+
+def _units(sizes: Floats, powers: Floats) -> Floats:
+    """Return the place of each value's last digit, going down from `powers`; 0 if it has many."""
+    units = np.multiply.outer(powers, 0.1 ** np.arange(_MOST_DIGITS))
+    multiples = sizes[:, None] / units
+    fits = abs(multiples - multiples.round()) < 1e-7 * multiples + 1e-9
+    return np.asarray(np.where(fits, units, 0).max(axis=1))

@@ -15,7 +15,13 @@ from selbench.tables.screening.interpolation import interpolated_rows
 from selbench.tables.screening.likeness import Profile
 from selbench.tables.screening.stretches import count_stretches, smoothest, stretches
 from selbench.tables.screening.table import TypedTable
-from selbench.tables.screening.units import Candidate, Look, find_units, handed_out_by_class
+from selbench.tables.screening.units import (
+    Candidate,
+    Look,
+    find_units,
+    handed_out_by_class,
+    is_measurement,
+)
 
 
 @dataclass(eq=False)
@@ -38,8 +44,8 @@ class Screen:
         if made.any() and not made[: table.n_train].all():
             self.table = table.take(~made)
             self.notes.append(
-                f"Left out {made.sum():,} of the {len(made):,} rows: they lie on lines between "
-                "other rows, as those that SMOTE makes do. If they are real, give "
+                f"Left out {made.sum():,} of the {len(made):,} rows: they seem to have been "
+                "made from other rows, as SMOTE makes them. If they are real, give "
                 "dataset.grouping=false."
             )
 
@@ -48,7 +54,7 @@ class Screen:
         table = self.table
         candidates = candidates_of(table, ids, aside)
         units = find_units([given, *candidates] if given else candidates, table.profile)
-        found = [c for c in (*units.naming, *units.aliases) if c.look > Look.MEASURE]
+        found = [c for c in (*units.naming, *units.aliases) if not is_measurement(c, table.profile)]
         alike = self._removable(found)
         by_class = self._removable(
             [c for c in candidates if c not in found and handed_out_by_class(c, table.profile)]

@@ -143,11 +143,10 @@ def handed_out_by_class(candidate: Candidate, profile: Profile) -> bool:
     share, fewest = (0.85, 20) if candidate.look == Look.CODE else (0.95, 50)
     if len(distinct) < max(share * len(known), fewest):
         return False
-    places = values.argsort().argsort()[:, None].astype(float)
-    own = within_classes(places, y)[:, 0]
     if distinct[0] >= 10_000 and np.ptp(distinct) < distinct[0] / 4:
         # Long numbers with the same first digits: it is enough that the classes' ranges differ.
-        explained = 1 - own.var() / places.var()
+        places = values.argsort().argsort()[:, None].astype(float)
+        explained = 1 - within_classes(places, y).var() / places.var()
         serial = explained * len(y) > 6 + 2 * len(np.unique(y))
     else:
         # Serial numbers are spread evenly, and a measurement thins out towards its ends. Among
@@ -155,12 +154,30 @@ def handed_out_by_class(candidate: Candidate, profile: Profile) -> bool:
         gaps = np.sort(np.diff(distinct))[: -len(np.unique(y))]
         even = len(gaps) > 0 and np.median(gaps) >= (0.69 - 2.5 / len(y) ** 0.5) * gaps.mean()
         serial = even and giveaways(values[:, None], y, np.zeros(1, dtype=np.int64))[0]
-    if not serial:
+    return bool(serial) and not _goes_with_others(candidate, profile.take(known))
+
+
+def is_measurement(candidate: Candidate, profile: Profile) -> bool:
+    """Whether a column that names units is a real feature too, as the size of a car's engine is."""
+    if candidate.look != Look.PLAIN or not candidate.ordered:
+        return candidate.look == Look.MEASURE
+    found = _measure(candidate, profile)
+    # Where each value has one class, the numbers may have been handed out by class.
+    if found is None or found.purity >= 0.9:
         return False
-    # A measurement goes with other measurements within a class too.
-    others = within_classes(_others(candidate, profile).ranks[known], y)
+    values = candidate.values[profile.rows]
+    known = np.flatnonzero(~np.isnan(values))
+    one_of_each = known[first_rows(groups_of(values[known]))]
+    return _goes_with_others(candidate, profile.take(one_of_each))
+
+
+def _goes_with_others(candidate: Candidate, profile: Profile) -> bool:
+    """Whether a column goes with another within the classes too, as a measurement does."""
+    places = candidate.values[profile.rows].argsort().argsort()[:, None].astype(float)
+    own = within_classes(places, profile.y)[:, 0]
+    others = within_classes(_others(candidate, profile).ranks, profile.y)
     lengths = np.linalg.norm(others, axis=0) * np.linalg.norm(own)
-    return bool((abs(own @ others) <= max(0.5, 4 / len(y) ** 0.5) * lengths).all())
+    return bool((abs(own @ others) > max(0.5, 4 / len(own) ** 0.5) * lengths).any())
 
 
 def _others(candidate: Candidate, profile: Profile) -> Profile:
