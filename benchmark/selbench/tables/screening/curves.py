@@ -56,8 +56,9 @@ def _sit_at_set_levels(points: Points, lines: Ints) -> bool:
     first, middle, second = points.steps(lines.T)
     long = abs(second - first) > _LONG
     made = first + _GOLDEN_SECTION * (second - first)
-    usual = (_rows_with(middle, points) > 1) | (middle.round() % 100 == 0)
-    by_luck = (_rows_with(made, points) > 0) | (made.round() % 100 == 0)
+    with_middle, with_made = np.split(_rows_with(np.vstack([middle, made]), points), 2)
+    usual = (with_middle > 1) | (middle.round() % 100 == 0)
+    by_luck = (with_made > 0) | (made.round() % 100 == 0)
     return bool(usual[long].sum() > 0.8 * long.sum() and by_luck[long].sum() < 0.5 * long.sum())
 
 

@@ -29,9 +29,11 @@ def too_finely_written(X: Floats, y: Ints, nominal: Collection[int]) -> Mask:
             continue
         values = X[:, numeric].clip(-_LARGEST, _LARGEST)
         fine = _too_fine(values, y == real)
-        for code in np.unique(y[fine.any(axis=1)]):
-            if _were_made(values[y == code], fine[y == code], counts[real]):
-                made |= fine.any(axis=1) & (y == code)
+        suspect = fine.any(axis=1)
+        for code in np.unique(y[suspect]):
+            own = y == code
+            if _were_made(values[own], fine[own], counts[real]):
+                made |= suspect & own
         if made.any():
             break
     return made
@@ -45,7 +47,9 @@ def _too_fine(X: Floats, real: Mask) -> Mask:
     # A dose that is 0 for all controls says nothing of how doses are written.
     highest = np.fmax.reduce(known, axis=0, initial=-np.inf)
     telling = (decimals >= 0) & (known < highest).any(axis=0)
-    return np.asarray(_has_fraction(X * 10.0 ** (decimals + _SPARE_DECIMALS)) & telling)
+    fine = np.zeros(X.shape, dtype=bool)
+    fine[:, telling] = _has_fraction(X[:, telling] * 10.0 ** (decimals[telling] + _SPARE_DECIMALS))
+    return fine
 
 
 def _has_fraction(values: Floats) -> Mask:
